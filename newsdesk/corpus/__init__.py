@@ -1,0 +1,1 @@
+"""Getting a table: download, read, clean and split."""

@@ -1,0 +1,11 @@
+"""Input past these limits is refused. docs/limits.md states them for users."""
+
+TABLE_BYTES = 4 * 2**30  # a table, once unpacked
+COLUMNS = 20_000
+TEXT_CHARACTERS = 10_000_000  # one cell
+CLASSES = 10_000
+VECTOR_WORDS = 20_000_000
+VECTOR_DIMENSIONS = 8_192
+WORD_BYTES = 10_000  # one word in a vectors file
+DOWNLOAD_BYTES = 64 * 2**30
+WEIGHTS = 2**30  # in one model
