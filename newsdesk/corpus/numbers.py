@@ -40,11 +40,14 @@ _CODE = re.compile(r"^ *0\d+ *$", re.MULTILINE)
 Readings = dict[str, float]  # a cell's value under each decimal mark that fits it
 
 
-def decimal_mark(cells: Sequence[str], column: str) -> str | None:
-    """The column's decimal mark, "." or ",", or None if it does not hold numbers."""
+def decimal_mark(cells: Sequence[str], column: str, mark: str | None = None) -> str | None:
+    """The column's decimal mark, "." or ",", or None if it does not hold numbers.
+
+    `mark` settles a column whose values, such as 1,234, do not show it.
+    """
     if _CODE.search("\n".join(cells)):
         return None
-    if (values := _plain_numbers(cells)) is not None:
+    if mark != "," and (values := _plain_numbers(cells)) is not None:
         return None if np.isnan(values).all() else "."
     counts = {cell: count for cell, count in Counter(cells).items() if not _is_missing(cell)}
     filled = sum(counts.values())
@@ -54,7 +57,7 @@ def decimal_mark(cells: Sequence[str], column: str) -> str | None:
         strays += 0 if readings[cell] else count
         if strays > max(1, _STRAY_SHARE * filled):
             return None
-    return _choose_mark(readings, column, None) if filled > 2 * strays else None
+    return _choose_mark(readings, column, mark) if filled > 2 * strays else None
 
 
 def parse_numbers(cells: Sequence[str], column: str, mark: str | None = None) -> np.ndarray:

@@ -56,8 +56,9 @@ class Table:
             raise NewsdeskError(
                 f'{self.name} has several columns like "{wanted}": {listing(alike)}.{remedy}'
             )
+        guess = did_you_mean(wanted, map(excerpt, self.columns))
         raise NewsdeskError(
-            f'{self.name} has no column "{wanted}".{did_you_mean(wanted, self.columns)} '
+            f'{self.name} has no column "{wanted}".{guess} '
             f"Its columns are: {listing(list(self.columns))}.{remedy}"
         )
 

@@ -35,7 +35,8 @@ def _rows(text: Text, dialect: Dialect) -> Iterator[Rows]:
             yield lines
 
     reader = dialect.reader(chain.from_iterable(counted()))
-    cells, starts, stop = [], [1], 0
+    cells: list[list[str]] = []
+    starts, stop = [1], 0
     try:
         if dialect.hinted:
             next(filter(None, reader), None)

@@ -109,5 +109,5 @@ def _is_one_column(
 
 
 def _is_padded(dialect: Dialect, rows: list[Row]) -> bool:
-    seconds = [row[1] for row in rows if len(row) > 1 and row[1]]
-    return dialect.separator in ",;" and len(seconds) > 1 and all(s[0] == " " for s in seconds)
+    spaced = [all(cell[0] == " " for cell in row[1:] if cell) for row in rows if any(row[1:])]
+    return dialect.separator in ",;" and sum(spaced) > max(1, len(spaced) / 2) and spaced[0]

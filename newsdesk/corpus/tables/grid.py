@@ -21,11 +21,15 @@ class Rows:
     starts: Sequence[int]  # the line, or the sheet's row, on which each starts
 
 
-def check_names(names: Sequence[str], table: str) -> None:
-    if len(names) > limits.COLUMNS:
+def check_width(width: int, table: str) -> None:
+    if width > limits.COLUMNS:
         raise NewsdeskError(
             f"{table} has more than the limit of {limits.COLUMNS:,} columns. Use fewer."
         )
+
+
+def check_names(names: Sequence[str], table: str) -> None:
+    check_width(len(names), table)
     for name, count in Counter(names).items():
         if count > 1:
             raise NewsdeskError(
@@ -38,30 +42,29 @@ def to_tables(
 ) -> Iterator[Table]:
     """One table for each block. A row that does not fit the header is an error."""
     first = next(blocks, Rows([], []))
+    check_width(max(map(len, first.cells), default=0), name)
     header = find_header(first.cells, wanted, layout, name)
     first = Rows(first.cells[header.body :], first.starts[header.body :])
     places = _places(header, first.cells, name)
     widths = _widths(header, first.cells, places)
     unnamed = set(range(max(widths))).difference(places.values())
     repeats = _repeats(header)
-    blank_lines = 0
+    width, blank_lines = len(header.names), 0
     for block in chain([first], blocks):
         rows = block.cells
-        if unnamed or not widths.issuperset(map(len, rows)):
+        uneven = not widths.issuperset(map(len, rows))
+        if uneven or unnamed:
             for row, start in zip(rows, block.starts, strict=True):
-                if problem := _misfit(row, widths, unnamed, len(header.names)):
+                if problem := _misfit(row, widths, unnamed, width):
                     raise NewsdeskError(f"{name}, {unit} {start}: {problem}")
-            if len(header.names) == 1:
-                rows, blank_lines = _blank_lines_as_rows(rows, blank_lines)
-            else:
-                width = len(header.names)
-                rows = [
-                    row if len(row) in widths else [""] * width
-                    for row in rows
-                    if row[1:] or filled(row)
-                ]
-        elif blank_lines:
+        if width == 1 and (uneven or blank_lines):
             rows, blank_lines = _blank_lines_as_rows(rows, blank_lines)
+        elif uneven:  # only empty rows are left to be uneven, and those with no separator are gaps
+            rows = [
+                row if len(row) in widths else [""] * width
+                for row in rows
+                if len(row) in widths or len(row) > 1
+            ]
         if any(repeat in rows for repeat in repeats):
             rows = [row for row in rows if row not in repeats]
         yield Table({key: list(map(itemgetter(at), rows)) for key, at in places.items()}, name)
@@ -69,7 +72,6 @@ def to_tables(
 
 def _places(header: Header, rows: list[Row], table: str) -> dict[str, int]:
     """Where each column stands. One with neither a name nor a value is a spreadsheet's margin."""
-    check_names([str(place) for place in range(len(header.names))], table)
     named = [
         (name or f"column {place + 1}", place)
         for place, name in enumerate(header.names)
@@ -83,9 +85,9 @@ def _widths(header: Header, rows: list[Row], places: dict[str, int]) -> set[int]
     """The header's width, and the first row's if they differ only by separators at the end."""
     needed = max(places.values(), default=0) + 1
     row = next(filter(filled, rows), header.names)
-    return {len(header.names)} | (
-        {len(row)} if len(row) >= needed and not filled(row[needed:]) else set()
-    )
+    if len(row) >= needed and not filled(row[needed:]):
+        return {len(header.names), len(row)}
+    return {len(header.names)}
 
 
 def _repeats(header: Header) -> list[Row]:
@@ -114,8 +116,8 @@ def _misfit(row: Row, widths: set[int], unnamed: set[int], width: int) -> str | 
     )
     return (
         f"this row has {len(row)} cell{'s' * (len(row) > 1)}, but the table has {width} "
-        f'column{"s" * (width > 1)}: "{excerpt(" | ".join(row), 100)}". {advice}. If the row is '
-        "right, check corpus.separator, corpus.quoting and corpus.columns."
+        f'column{"s" * (width > 1)}: "{excerpt(" | ".join(row[:50]), 100)}". {advice}. '
+        "If the row is right, check corpus.separator, corpus.quoting and corpus.columns."
     )
 
 

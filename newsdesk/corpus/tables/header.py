@@ -64,8 +64,9 @@ def find_header(rows: Sequence[Row], wanted: Sequence[str], layout: Layout, name
     if count:
         return _named(rows, index)
     if wanted:
+        guess = did_you_mean(wanted[0], map(excerpt, row))
         raise NewsdeskError(
-            f'{name} has no column "{wanted[0]}".{did_you_mean(wanted[0], row)} Its first row is: '
+            f'{name} has no column "{wanted[0]}".{guess} Its first row is: '
             f"{listing(row)}. If that is not a header, name the columns by number, from 1 to "
             f"{len(row)} (as in --text 2 --label 1), or list their names in corpus.columns."
         )
@@ -84,12 +85,12 @@ def _numbered(width: int, body: int) -> Header:
 
 def _stated(rows: Sequence[Row], names: Row, header: bool | None) -> Header:
     index, count = best_match(rows, names)
-    if header is not False and count == len(names):
+    first = next(index for index, row in enumerate(rows) if filled(row))
+    if header is not False and count == len(names) and (count > 1 or index == first):
         if list(map(folded, rows[index])) != list(map(folded, names)) and header is None:
             return _named(rows, index)  # the same names in another order
         return Header(names, index + 1, rows[index])
     if header:
-        first = next(index for index, row in enumerate(rows) if filled(row))
         return Header(names, _below_titles(rows, first) + 1)
     return Header(names, 0)
 
@@ -116,12 +117,16 @@ def _by_number(
 
 
 def _below_titles(rows: Sequence[Row], first: int) -> int:
-    """The first row that is not a title: a lone cell, or a short row above an empty one."""
+    """The first row that is not a title: a lone cell, or a short row above an empty one.
+
+    A header may be one name short, since pandas gives none to its index.
+    """
     counts = [filled(row) for row in rows[: first + 2 * _TITLE_ROWS]]
     usual = Counter(count for count in reversed(counts) if count).most_common(1)[0][0]
     top = first
     for index in range(first, min(first + _TITLE_ROWS, len(counts) - 1)):
-        if counts[index] >= usual:
+        above_index = counts[index] and not rows[index][0] and any(rows[index + 1][:1])
+        if counts[index] >= usual or (above_index and counts[index] == usual - 1):
             return index if max(counts[top:index], default=0) <= 1 else top
         if not counts[index]:
             top = index + 1

@@ -22,7 +22,7 @@ _REMEDY = 'Write one object for each row, such as {"text": "...", "label": "..."
 
 def recognizes(text: Text) -> bool:
     named = text.source.suffix in (".json", ".jsonl", ".ndjson")
-    return bool(_START.match(text.head)) or (named and text.head.lstrip()[0] in '[{"')
+    return bool(_START.match(text.head)) or named
 
 
 def read(text: Text) -> Iterator[Table]:

@@ -17,6 +17,7 @@ from newsdesk.corpus.tables.text import Text
 from newsdesk.errors import NewsdeskError
 
 _QUOTED_CELL = re.compile(r'(?:^|(?<=\t))"(?:[^"]|"")*+"(?=\t|$)')
+_NEEDS_QUOTES = re.compile(r'["\t\n]')
 
 
 @dataclass
@@ -24,8 +25,11 @@ class _Evidence:
     """What a reading with quotes met."""
 
     rows: int = 0
+    header: bool = False  # the first row is quoted throughout
     quoted: int = 0  # rows with a quoted cell
     needed: int = 0  # of those, rows that a program had to quote
+    commas: int = 0  # of those, rows with a comma, which Excel quotes even between tabs
+    bare_comma: bool = False  # a comma in a row with no quote
     stray: int = 0  # rows with a quote that no program would have left so
     doubtful: int | None = None  # the first line of a row that may be several
 
@@ -41,7 +45,9 @@ def is_quoted(text: Text, dialect: Dialect) -> bool:
     if found.stray > found.needed:
         return False
     if found.doubtful is None:
-        return bool(found.needed) or found.quoted >= found.rows / 2
+        by_excel = found.commas == found.quoted and not found.bare_comma
+        throughout = found.header or found.quoted >= max(found.rows - 1, 2)
+        return bool(found.needed) or by_excel or throughout
     if found.needed or one_column:
         raise _ambiguous(text.name, found.doubtful)
     return False
@@ -104,6 +110,7 @@ def _gather(text: Text, dialect: Dialect) -> _Evidence:
             continue
         found.rows += bool(row)
         if '"' not in lines[0]:
+            found.bare_comma = found.bare_comma or "," in lines[0]
             continue
         raw = "".join(lines)
         if '"' in _QUOTED_CELL.sub("", raw):
@@ -112,4 +119,7 @@ def _gather(text: Text, dialect: Dialect) -> _Evidence:
             found.doubtful = found.doubtful or reader.line_num - len(lines) + 1
         else:
             found.quoted += 1
-            found.needed += any(mark in cell for cell in row for mark in '"\t\n')
+            found.header |= found.rows == 1 and len(row) > 1 and raw.count('"') >= 2 * len(row)
+            found.commas += "," in raw
+            # A program also quotes the empty cell of a single column, to tell it from a gap.
+            found.needed += row == [""] or bool(_NEEDS_QUOTES.search("".join(row)))

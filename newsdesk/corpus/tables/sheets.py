@@ -41,7 +41,8 @@ def _choose_sheet(
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
-    sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height]
+    sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
+    sheets = [sheet for sheet in sheets if sheet.height]
     if names and not sheets:
         raise NewsdeskError(f"{source.name}: sheet {listing(names)} is empty.")
     if len(sheets) > 1:

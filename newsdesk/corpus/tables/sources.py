@@ -41,8 +41,16 @@ _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"
 _DATA_NAME = re.compile(r"\.(csv|tsv|tab|jsonl?|ndjson|parquet|xls[xmb]?|ods)(\.(gz|bz2|xz))?$")
 _NOTES_NAME = re.compile(r"readme|licen[cs]e|citation")
 # zipfile raises RuntimeError for a method that it lacks, and ValueError for a wrong offset.
-_DAMAGE: tuple[type[Exception], ...] = (EOFError, OSError, RuntimeError, ValueError)
-_DAMAGE += (zipfile.BadZipFile, lzma.LZMAError, zlib.error, isal_zlib.error)
+_DAMAGE: tuple[Any, ...] = (
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+    zipfile.BadZipFile,
+    lzma.LZMAError,
+    zlib.error,
+    isal_zlib.error,
+)
 
 
 @dataclass(frozen=True)

@@ -2,23 +2,26 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TextIO
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from newsdesk import limits
 from newsdesk.corpus.tables.layout import BLOCK_CHARACTERS
 from newsdesk.corpus.tables.sources import Source
 from newsdesk.errors import NewsdeskError
 
-# Close relatives, such as cp1250 beside cp1252, are left out: statistics confuse them.
-_CANDIDATES = ["utf_8", "utf_16", "utf_32", "cp1252", "cp932", "euc_jp", "cp1251"]
+# With more candidates, a file with few accents is often taken for the wrong one.
+_CANDIDATES = ["utf_8", "utf_16", "utf_32", "cp1252", "cp932"]
+_MOST_CHAOS = 0.3  # Russian or Chinese read as cp1252 scores more
 _MARKS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE, codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF8)
-_SAMPLE_BYTES = 2**14
+_SAMPLE_BYTES = 2**11  # small, so that a bad byte further on is an error and not evidence
 _HEAD_CHARACTERS = 2**18
+_NOT_TEXT = re.compile(r"(?:[^\0\n]{0,3}\0){4}")  # binary, or UTF-16 with no byte-order mark
 _REMEDY = "Save it as UTF-8, or set corpus.encoding (such as cp1252, cp932 or utf-16-le)."
 
 
@@ -97,7 +100,8 @@ def as_text(source: Source, encoding: str | None) -> Text:
             sample += next(mark for mark in _MARKS if chunk.startswith(mark))
         if encoding is None and len(sample) < _SAMPLE_BYTES and not sample.startswith(_MARKS):
             unfinished = _add_to_sample(sample, unfinished + chunk)
-    _add_to_sample(sample, unfinished + b"\n")
+    if not sample:
+        _add_to_sample(sample, unfinished + b"\n")
     text = Text(source, _checked(encoding) if encoding else _detect(sample, source.name))
     head = ""
     for piece in text.pieces():
@@ -105,13 +109,13 @@ def as_text(source: Source, encoding: str | None) -> Text:
             break
     if not head.strip():
         raise NewsdeskError(f"{source.name} is empty.")
-    if head[:100].count("\0") > len(head[:100]) / 4:
+    if _NOT_TEXT.match(head):
         raise NewsdeskError(f"{source.name} is not {text.encoding} text. {_REMEDY}")
     return replace(text, head=head, has_quotes=has_quotes)
 
 
 def _add_to_sample(sample: bytearray, data: bytes) -> bytes:
-    """Add the lines that are not ASCII, as only they show the encoding. Returns the unfinished."""
+    """Add the lines that are not ASCII, which alone show the encoding. Returns a cut last line."""
     end = max(data.rfind(b"\n"), data.rfind(b"\r")) + 1
     if not data.isascii():
         for line in data[:end].splitlines(keepends=True):
@@ -124,11 +128,17 @@ def _detect(sample: bytearray, name: str) -> str:
     matches = from_bytes(
         sample, cp_isolation=_CANDIDATES, preemptive_behaviour=False, threshold=float("inf")
     )
-    if not matches:
+    best = min(matches, key=_doubt, default=None)
+    if best is None or _doubt(best) > _MOST_CHAOS:
         raise NewsdeskError(f"{name} is not text in an encoding that newsdesk can tell. {_REMEDY}")
-    # Emoji and symbols score badly, but other encodings almost never make valid UTF-8.
-    encoding = min(matches, key=lambda match: match.encoding != "utf_8").encoding
-    return codecs.lookup(encoding).name
+    return codecs.lookup(best.encoding).name
+
+
+def _doubt(match: CharsetMatch) -> float:
+    if match.encoding == "utf_8":
+        return -1  # emoji score badly, but other encodings almost never make valid UTF-8
+    # A lone curly apostrophe and its next letter are a valid kanji, so a few prove nothing.
+    return match.chaos + (0.1 - match.multi_byte_usage if match.encoding == "cp932" else 0)
 
 
 def _checked(encoding: str) -> str:
