@@ -42,6 +42,12 @@ def test_one_line_is_enough_to_show_the_encoding(tmp_path, encoding, text, befor
     assert read(tmp_path, saved(["plain " * 1500] * before + [text], encoding))["text"][-1] == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
+@pytest.mark.parametrize("words", ["請求書が届きません", "請求書が 届きません"])
+def test_a_line_of_megabytes_shows_its_encoding(tmp_path, encoding, words):
+    assert read(tmp_path, saved([words * 130_000], encoding))["text"] == [words * 130_000]
+
+
 @pytest.mark.parametrize("encoding", ["cp1251", "utf-16-le"])
 def test_another_encoding_is_refused_until_it_is_stated(tmp_path, encoding):
     with pytest.raises(NewsdeskError, match=r"set corpus\.encoding"):

@@ -12,7 +12,7 @@ from charset_normalizer import CharsetMatch, from_bytes
 
 from newsdesk import limits
 from newsdesk.corpus.tables.layout import BLOCK_CHARACTERS
-from newsdesk.corpus.tables.sources import Source
+from newsdesk.corpus.tables.sources import CHUNK_BYTES, Source
 from newsdesk.errors import NewsdeskError
 
 # With more candidates, a file with few accents is often taken for the wrong one.
@@ -116,12 +116,17 @@ def as_text(source: Source, encoding: str | None) -> Text:
 
 def _add_to_sample(sample: bytearray, data: bytes) -> bytes:
     """Add the lines that are not ASCII, which alone show the encoding. Returns a cut last line."""
-    end = max(data.rfind(b"\n"), data.rfind(b"\r")) + 1
-    if not data.isascii():
-        for line in data[:end].splitlines(keepends=True):
-            if len(sample) < _SAMPLE_BYTES and not line.isascii():
-                sample += line
-    return data[end:] if len(data) - end < longest_record() else b""
+    if data.isascii():
+        return data[-_SAMPLE_BYTES:].rpartition(b"\n")[2]
+    *lines, unfinished = data.replace(b"\r", b"\n").split(b"\n")
+    if len(unfinished) > CHUNK_BYTES:  # no candidate has a space or a comma inside a character
+        end = max(unfinished.rfind(b" "), unfinished.rfind(b",")) + 1
+        end = end or len(unfinished) * (len(unfinished) > longest_record())
+        lines, unfinished = [*lines, unfinished[:end]], unfinished[end:]
+    for line in lines:
+        if len(sample) < _SAMPLE_BYTES and not line.isascii():
+            sample += line + b"\n"
+    return unfinished
 
 
 def _detect(sample: bytearray, name: str) -> str:
