@@ -1,0 +1,82 @@
+"""Compiling a kernel to an object file with one C function, `int64 entry(int64 *frame)`."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import count
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+from numba.np.numpy_support import as_dtype
+
+from newsdesk.native import lanes  # noqa: F401  (registers the vector type)
+
+# Without reference counts and exceptions, the code needs nothing from Numba's runtime.
+OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+
+
+@cache
+def jitted(function: Callable[..., Any]) -> Any:
+    options = OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return numba.njit(**options)(function)
+
+
+def compile_entry(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
+    """Machine code for this processor that calls `function` with arguments of these types."""
+    body = jitted(function)
+    argument_types = _type_of(arguments)
+
+    @intrinsic
+    def unpack(_: Any, frame: Any) -> Any:
+        def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+            words = (builder.load(cgutils.gep(builder, values[0], at)) for at in count())
+            return _read(context, builder, argument_types, words)
+
+        return argument_types(frame), generate
+
+    @numba.cfunc(types.int64(types.CPointer(types.int64)), **OPTIONS)
+    def entry(frame: Any) -> int:
+        return body(*unpack(frame))
+
+    module = llvm.parse_assembly(entry.inspect_llvm())
+    module.get_function(entry.native_name).name = "entry"
+    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
+        cpu=llvm.get_host_cpu_name(),
+        features=llvm.get_host_cpu_features().flatten(),
+        opt=3,
+        jit=True,
+    )
+    return machine.emit_object(module)
+
+
+def _type_of(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return types.Array(numba.from_dtype(value.dtype), value.ndim, "C")
+    if isinstance(value, tuple):
+        return types.BaseTuple.from_types([_type_of(item) for item in value], type(value))
+    return types.float64 if isinstance(value, float) else types.int64
+
+
+def _read(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
+    """Rebuild one value from the words that `kernels._flatten` made of it."""
+    if isinstance(kind, types.BaseTuple):
+        items = [_read(context, builder, item, words) for item in kind]
+        return context.make_tuple(builder, kind, items)
+    if not isinstance(kind, types.Array):
+        word = next(words)
+        return builder.bitcast(word, ir.DoubleType()) if kind == types.float64 else word
+
+    array = context.make_array(kind)(context, builder)
+    data = builder.inttoptr(next(words), array.data.type)
+    shape = [next(words) for _ in range(kind.ndim)]
+    strides = [context.get_constant(types.intp, as_dtype(kind.dtype).itemsize)]
+    for length in shape[:0:-1]:
+        strides.insert(0, builder.mul(strides[0], length))
+    context.populate_array(
+        array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None
+    )
+    return array._getvalue()
