@@ -1,0 +1,114 @@
+"""Mistakes that lie between settings. A section that failed its own check is None here."""
+
+import re
+from collections.abc import Iterator
+
+from newsdesk.errors import did_you_mean
+from newsdesk.settings.schema import LOSSES, Corpus, FeatureSet, Params, Training
+
+# A name becomes a file name and part of a DVC stage's name.
+_NAME = re.compile(r"[^\x00-\x1f/\\:@*?<>|. ][^\x00-\x1f/\\:@*?<>|.]{0,99}(?<! )")
+_RESERVED = ("audit", "coverage", "benchmark")
+
+
+def conflicts(params: Params) -> Iterator[str]:
+    if params.corpus:
+        yield from _corpus_conflicts(params.corpus)
+    if params.split and params.split.valid + params.split.test >= 1:
+        yield "split.valid and split.test leave no rows to train on. Their sum must be below 1."
+    yield from _bad_names("features", list(params.features), ())
+    yield from _bad_names("models", list(params.models), _RESERVED)
+    for name, features in params.features.items():
+        if features:
+            yield from _feature_conflicts(params, f"features.{name}", features)
+
+    shared = set(training_conflicts(params.train)) if params.train else set()
+    yield from (f"train.{mistake}" for mistake in sorted(shared))
+    for name, variant in params.models.items():
+        if variant:
+            own = (each for each in training_conflicts(variant) if each not in shared)
+            yield from (f"models.{name}.{mistake}" for mistake in own)
+            yield from _missing(f"models.{name}.features", variant.features, params, "features")
+            if params.corpus:
+                yield from _task_conflicts(params.corpus, f"models.{name}", variant)
+
+    if params.benchmark:
+        yield from _missing("benchmark.features", params.benchmark.features, params, "features")
+        for name in params.benchmark.models:
+            yield from _missing("benchmark.models", name, params, "models")
+    for name in params.sweep:
+        yield from _missing("sweep", name, params, "models")
+
+
+def training_conflicts(training: Training) -> Iterator[str]:
+    if training.engine == "fused":
+        if training.optimizer != "sgd" or training.momentum:
+            yield "engine is fused, which runs plain SGD only. Use auto or torch."
+        if training.device in ("cuda", "mps"):
+            yield "engine is fused, which runs on the CPU only. Use auto or torch."
+    if training.optimizer == "adam" and training.momentum:
+        yield "momentum is for the sgd optimizer. Set it to 0 for adam."
+    if training.hidden and training.init == "zeros":
+        yield "init is zeros, from which hidden layers cannot learn. Use uniform."
+    if training.lr * training.weight_decay >= 1:
+        yield "weight_decay times lr must be below 1, or each step erases the weights."
+
+
+def _corpus_conflicts(corpus: Corpus) -> Iterator[str]:
+    if not corpus.inputs:
+        yield "corpus names no input. Set corpus.text, corpus.numeric or corpus.categorical."
+    names = [name.strip().casefold() for name in corpus.inputs + corpus.label]
+    for name in dict.fromkeys(name for name in names if names.count(name) > 1):
+        yield f'corpus names the column "{name}" twice. A column is one input, or a label.'
+    if corpus.task == "classification" and len(corpus.label) > 1:
+        yield "corpus.label names several columns. Set corpus.task to multilabel or regression."
+
+
+def _feature_conflicts(params: Params, name: str, features: FeatureSet) -> Iterator[str]:
+    if not features.reads_text and not features.columns:
+        yield f"{name} is empty. Add ngrams, vectors, embeddings or columns, as in `ngrams: {{}}`."
+    needs = "vectors" if features.vectors else "embeddings" if features.embeddings else "split"
+    if features.vectors and features.embeddings:
+        yield f"{name} has both vectors and embeddings. A feature set can take one of them."
+    elif features.needs != needs:
+        yield f"{name}.needs is {features.needs}, but should be {needs}."
+    if features.vectors and params.vectors and not params.vectors.source:
+        yield f"{name} uses vectors, but vectors.source is not set."
+    if features.embeddings and params.encoder and not params.encoder.source:
+        yield f"{name} uses embeddings, but encoder.source is not set."
+    if corpus := params.corpus:
+        if features.reads_text and not corpus.text:
+            yield f"{name} reads text, but corpus.text is not set."
+        if features.columns and not corpus.numeric + corpus.categorical:
+            yield f"{name} reads columns, but corpus.numeric and corpus.categorical are not set."
+
+
+def _task_conflicts(corpus: Corpus, name: str, training: Training) -> Iterator[str]:
+    losses = LOSSES[corpus.task]
+    if training.loss and training.loss not in losses:
+        yield f"{name}.loss is {training.loss}, but {corpus.task} takes {' or '.join(losses)}."
+    if training.class_weights != "none" and corpus.task != "classification":
+        yield f"{name}.class_weights is for classification, not {corpus.task}."
+
+
+def _bad_names(section: str, names: list[str], reserved: tuple[str, ...]) -> Iterator[str]:
+    if not names:
+        yield f"{section} is empty. It needs at least one entry."
+    folded = [name.casefold() for name in names]
+    for name in names:
+        if not _NAME.fullmatch(name):
+            yield (
+                f"{section}: {name!r} cannot be a name. Use up to 100 characters, with none of "
+                r". / \ : @ * ? < > | and no space at either end."
+            )
+        elif name.casefold() in reserved:
+            yield f"{section}.{name} has the name of a stage's own files. Choose another."
+        elif folded.count(name.casefold()) > 1:
+            yield f"{section}.{name} differs from another name only in case. Choose another."
+
+
+def _missing(setting: str, name: str, params: Params, section: str) -> Iterator[str]:
+    known = getattr(params, section)
+    if name not in known:
+        hint = did_you_mean(name, known) or f" It has: {', '.join(known)}."
+        yield f"{setting} names {name}, which is not under {section}.{hint}"
