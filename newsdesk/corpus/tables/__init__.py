@@ -4,18 +4,20 @@
 whose header is just another row (`delimited`, `sheets`) leave the naming to `header` and `grid`.
 """
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from newsdesk import limits
-from newsdesk.corpus.table import Table, concatenate
+from newsdesk.corpus.table import Table, concatenate, folded
 from newsdesk.corpus.tables import delimited, fasttext, jsonl, parquet, sheets
 from newsdesk.corpus.tables.layout import Layout
 from newsdesk.corpus.tables.sources import Source, open_source
 from newsdesk.corpus.tables.text import as_text
 from newsdesk.errors import NewsdeskError
 
-__all__ = ["Layout", "read_table", "stream_table"]
+__all__ = ["Layout", "read_table", "stream_lines", "stream_table"]
 
 _UNSTATED = Layout()
 
@@ -37,6 +39,27 @@ def stream_table(
         for block in _blocks(source, wanted, layout):
             _check_lengths(block)
             yield block if keep_empty else _without_empty_rows(block)
+
+
+def stream_lines(path: Path, column: str, layout: Layout = _UNSTATED) -> Iterator[Table] | None:
+    """Each line of a plain list of texts as a row of `column`. None for any other file."""
+    with open_source(path, layout.member) as source:
+        if source.kind != "text" or replace(layout, encoding=None, member=None) != _UNSTATED:
+            return None
+        text = as_text(source, layout.encoding)
+        first = text.head.partition("\n")[0]
+        has_header = folded(column) in (
+            folded(cell).strip('"') for cell in re.split("[,;|]", first)
+        )
+        if has_header or "\t" in first or jsonl.recognizes(text) or fasttext.recognizes(text):
+            return None
+
+    def blocks() -> Iterator[Table]:
+        with open_source(path, layout.member) as source:
+            for lines in replace(text, source=source).lines():
+                yield Table({column: [line.removesuffix("\n") for line in lines]}, source.name)
+
+    return blocks()
 
 
 def _blocks(source: Source, wanted: Sequence[str], layout: Layout) -> Iterator[Table]:

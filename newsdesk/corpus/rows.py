@@ -1,0 +1,85 @@
+"""The usable rows of a corpus: read, filtered, and with the incomplete ones left out."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import numpy as np
+
+from newsdesk.corpus.numbers import parse_numbers
+from newsdesk.corpus.table import Table, concatenate, listing
+from newsdesk.corpus.tables import Layout, stream_table
+from newsdesk.errors import NewsdeskError
+from newsdesk.settings.schema import Corpus
+
+
+@dataclass(frozen=True)
+class Rows:
+    table: Table
+    origin: np.ndarray  # (rows,) the file that each came from: all, train, valid or test
+    notes: tuple[str, ...]  # what the user should hear about
+
+
+def layout_of(corpus: Corpus) -> Layout:
+    return Layout(**{field.name: getattr(corpus, field.name) for field in fields(Layout)})
+
+
+def read_rows(sources: dict[str, Path], corpus: Corpus) -> Rows:
+    wanted, layout = (*corpus.inputs, *corpus.label, *corpus.keep), layout_of(corpus)
+    return clean_rows(
+        {part: stream_table(path, wanted, layout) for part, path in sources.items()}, corpus
+    )
+
+
+def clean_rows(sources: Mapping[str, Iterable[Table]], corpus: Corpus) -> Rows:
+    """`sources` has the blocks of each file."""
+    tables, notes = [], []
+    for blocks in sources.values():
+        table = _filter(blocks, corpus)
+        no_label = _blank(table, corpus.label, corpus).any(axis=0)
+        no_input = _blank(table, corpus.inputs, None).all(axis=0) & ~no_label
+        for count, what in (no_label.sum(), "label"), (no_input.sum(), _input_name(corpus)):
+            if count:
+                notes.append(f"{table.name}: left out {plural(count, 'row')} with no {what}.")
+        if (unusable := no_label | no_input).any():
+            table = table.take(np.flatnonzero(~unusable).tolist())
+        if not len(table):
+            raise NewsdeskError(f"{table.name} has no row with {_input_name(corpus)} and a label.")
+        tables.append(table)
+    origin = np.repeat(np.array(list(sources), "S5"), [len(table) for table in tables])
+    return Rows(concatenate(tables) if len(tables) > 1 else tables[0], origin, tuple(notes))
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith("s") else "s")
+
+
+def _filter(blocks: Iterable[Table], corpus: Corpus) -> Table:
+    """The rows that `corpus.keep` lets through, filtered as they stream in."""
+    filtered = []
+    for block in blocks:
+        for setting in ("text", "numeric", "categorical", "label", "keep"):
+            for column in getattr(corpus, setting):
+                block.find(column, f"corpus.{setting}")
+        for column, values in corpus.keep.items():
+            kept = set(values)
+            block = block.take(
+                row for row, cell in enumerate(block[column]) if cell.strip() in kept
+            )
+        filtered.append(block)
+    table = concatenate(filtered)
+    if corpus.keep and not len(table):
+        asked = "; ".join(f"{column}: {listing(values)}" for column, values in corpus.keep.items())
+        raise NewsdeskError(f"No row of {table.name} matches corpus.keep ({asked}).")
+    return table
+
+
+def _blank(table: Table, columns: tuple[str, ...], labels_of: Corpus | None) -> np.ndarray:
+    """`(columns, rows)`. A number to predict may also be missing as NA; a class may be named so."""
+    if labels_of and labels_of.task == "regression":
+        return np.isnan([parse_numbers(table[name], name, labels_of.decimal) for name in columns])
+    return np.array([[not cell.strip() for cell in table[name]] for name in columns], bool)
+
+
+def _input_name(corpus: Corpus) -> str:
+    return "text" if corpus.inputs == corpus.text else "input"
