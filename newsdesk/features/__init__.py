@@ -1,0 +1,1 @@
+"""From a table to numbers: n-grams, word vectors, sentence embeddings and columns."""

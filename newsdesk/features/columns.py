@@ -1,0 +1,109 @@
+"""Numeric and categorical columns as dense features."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from newsdesk.corpus.numbers import decimal_mark, parse_numbers
+from newsdesk.corpus.table import Table, folded
+from newsdesk.settings.schema import Columns, ColumnSettings, Names
+
+MOST_LEVELS = 256  # of one categorical column; rarer values count as unknown
+
+
+@dataclass(frozen=True)
+class Numeric:
+    name: str
+    decimal: str | None
+    mean: float  # stands in for a missing value
+    center: float
+    spread: float
+    flags_missing: bool  # whether training had missing values to learn from
+
+    @property
+    def width(self) -> int:
+        return 1 + self.flags_missing
+
+    def encode(self, cells: list[str], out: np.ndarray) -> np.ndarray:
+        """Fill `out`, `(rows, width)`, and say which rows have a value."""
+        values = parse_numbers(cells, self.name, self.decimal)
+        missing = np.isnan(values)
+        scaled = (np.where(missing, self.mean, values) - self.center) / self.spread
+        out[:, 0] = np.clip(scaled, -1e15, 1e15)  # so that float32 products stay finite
+        out[:, 1:] = missing[:, None]
+        return ~missing
+
+
+@dataclass(frozen=True)
+class Categorical:
+    name: str
+    levels: Names
+
+    @property
+    def width(self) -> int:
+        return len(self.levels)
+
+    def encode(self, cells: list[str], out: np.ndarray) -> np.ndarray:
+        index = {level: at for at, level in enumerate(self.levels)}
+        of_cell = {cell: index.get(folded(cell), -1) for cell in set(cells)}
+        levels = np.array([of_cell[cell] for cell in cells], np.int64)
+        out[levels >= 0, levels[levels >= 0]] = 1
+        return levels >= 0
+
+
+@dataclass(frozen=True)
+class ColumnFeatures:
+    numeric: tuple[Numeric, ...]
+    categorical: tuple[Categorical, ...]
+    factor: float
+
+    @property
+    def width(self) -> int:
+        return sum(column.width for column in self._all())
+
+    def transform(self, table: Table) -> tuple[np.ndarray, np.ndarray]:
+        """The `(rows, width)` features, and which rows have any value that is known."""
+        values, known = np.zeros((len(table), self.width), np.float32), np.zeros(len(table), bool)
+        at = 0
+        for column in self._all():
+            known |= column.encode(table[column.name], values[:, at : at + column.width])
+            at += column.width
+        values *= self.factor
+        return values, known
+
+    def by_column(self, row: Table) -> tuple[list[str], np.ndarray]:
+        """A name and a row for each column. The rows add up to the one row of `row`."""
+        columns = self._all()
+        owner = np.repeat(np.arange(len(columns)), [column.width for column in columns])
+        names = [f"{column.name} = {row[column.name][0]}" for column in columns]
+        return names, self.transform(row)[0] * (owner == np.arange(len(columns))[:, None])
+
+    def _all(self) -> list[Numeric | Categorical]:
+        return [*self.numeric, *self.categorical]
+
+
+def fit_columns(
+    table: Table, columns: Columns, settings: ColumnSettings, beside_ngrams: bool
+) -> ColumnFeatures:
+    numeric = tuple(_fit_numeric(table, name, columns, settings) for name in columns.numeric)
+    categorical = []
+    for name in columns.categorical:
+        counts: Counter[str] = Counter()
+        for cell, count in Counter(table[name]).items():
+            counts[folded(cell)] += count
+        levels = sorted(level for level, _ in counts.most_common(MOST_LEVELS))
+        categorical.append(Categorical(name, tuple(levels)))
+    # N-gram rows have length 1, and their learning rate counts on that.
+    factor = 0.5 / (len(numeric) + len(categorical)) ** 0.5 if beside_ngrams else 1.0
+    return ColumnFeatures(numeric, tuple(categorical), factor)
+
+
+def _fit_numeric(table: Table, name: str, columns: Columns, settings: ColumnSettings) -> Numeric:
+    decimal = decimal_mark(table[name], name, columns.decimal) or columns.decimal
+    values = parse_numbers(table[name], name, decimal)
+    present = values[~np.isnan(values)]
+    mean, spread = (float(present.mean()), float(present.std())) if len(present) else (0.0, 0.0)
+    varies = spread > 1e-12 * abs(mean)
+    center, spread = (mean, spread if varies else 1.0) if settings.standardize else (0.0, 1.0)
+    return Numeric(name, decimal, mean, center, spread, len(present) < len(values))

@@ -1,0 +1,87 @@
+"""The numbers that a network reads, in the form that kernels take."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from newsdesk.native import kernel
+
+
+class Csr(NamedTuple):
+    """A sparse matrix. Row `r` has `values[starts[r]:starts[r + 1]]` in those `columns`."""
+
+    starts: np.ndarray  # (rows + 1,) int64
+    columns: np.ndarray  # int32
+    values: np.ndarray  # float32
+
+    def row_of_each(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+
+
+class Sparse(NamedTuple):
+    """The `(rows, features)` matrix `words @ spelling + direct`, left as that sum.
+
+    A word has the same dozen or so character n-grams wherever it stands, so they are found and
+    stored once for each distinct word. That makes the matrix about a tenth of the size.
+    """
+
+    words: Csr  # (rows, distinct words)
+    spelling: Csr  # (distinct words, features)
+    direct: Csr  # (rows, features)
+
+
+class Inputs(NamedTuple):
+    dense: np.ndarray  # (rows, width) float32
+    sparse: Sparse
+    known: np.ndarray  # (rows,) bool: whether the row has any feature that the model knows
+
+
+def empty_csr(rows: int) -> Csr:
+    return Csr(np.zeros(rows + 1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.float32))
+
+
+def no_sparse(rows: int) -> Sparse:
+    return Sparse(empty_csr(rows), empty_csr(0), empty_csr(rows))
+
+
+def dense_inputs(values: np.ndarray) -> Inputs:
+    rows = len(values)
+    return Inputs(np.ascontiguousarray(values, np.float32), no_sparse(rows), np.ones(rows, bool))
+
+
+def sparse_inputs(sparse: Sparse) -> Inputs:
+    rows = len(sparse.words.starts) - 1
+    return Inputs(np.zeros((rows, 0), np.float32), sparse, np.ones(rows, bool))
+
+
+def from_entries(rows: int, at: np.ndarray, columns: np.ndarray, values: np.ndarray) -> Csr:
+    """The matrix that has `values[i]` in row `at[i]` and column `columns[i]`."""
+    order = np.argsort(at, kind="stable")
+    starts = np.searchsorted(at[order], np.arange(rows + 1))
+    return Csr(starts, columns[order].astype(np.int32), values[order].astype(np.float32))
+
+
+def tally(starts: np.ndarray, ids: np.ndarray, width: int) -> Csr:
+    """Count the ids of each row, `ids[starts[r]:starts[r + 1]]`. Negative ones are left out."""
+    counts = Csr(np.zeros_like(starts), np.empty_like(ids), np.empty(len(ids), np.float32))
+    size = _tally(starts, ids, np.zeros(width, np.int64), counts)
+    return Csr(counts.starts, counts.columns[:size], counts.values[:size])
+
+
+@kernel
+def _tally(starts: np.ndarray, ids: np.ndarray, last_end: np.ndarray, counts: Csr) -> int:
+    size = 0
+    for row in range(len(starts) - 1):
+        first = size
+        for at in range(starts[row], starts[row + 1]):
+            column = ids[at]
+            if column < 0:
+                continue
+            if last_end[column] > first:
+                counts.values[last_end[column] - 1] += 1
+            else:
+                counts.columns[size], counts.values[size] = column, 1
+                size += 1
+                last_end[column] = size
+        counts.starts[row + 1] = size
+    return size

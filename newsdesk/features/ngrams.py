@@ -1,0 +1,133 @@
+"""Word and character n-grams, as counts or as TF-IDF. Only those seen in training are kept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from newsdesk.features import tokens
+from newsdesk.features.grams import Grams, phrases, spellings
+from newsdesk.features.inputs import Csr, Sparse, from_entries, tally
+from newsdesk.features.keys import Index, distinct
+from newsdesk.native import kernel
+from newsdesk.settings.schema import NgramSettings
+
+# Chosen by cross-validation on the training rows of headlines, bank queries and text messages.
+CHARACTER_WEIGHT = 0.42  # a word has a dozen character n-grams, which would drown it otherwise
+IDF_POWER = 1.3
+WEIGHT_BUDGET = 2**26  # features times outputs, where max_features is not set
+MOST_FEATURES = 2**20
+
+
+@dataclass(frozen=True)
+class Ngrams:
+    settings: NgramSettings
+    keys: np.ndarray  # (features,) uint64
+    weights: np.ndarray  # (features,) float32: the IDF, or ones for counts
+
+    def transform(self, texts: Sequence[str]) -> Sparse:
+        return self._transform(tokens.words(texts))
+
+    def by_word(self, text: str) -> tuple[list[str], Sparse]:
+        """The text's distinct words, and a row for each. The rows add up to the text's own."""
+        cut = tokens.words([text])
+        whole, count = self._transform(cut), len(cut.keys)
+        words = Csr(np.arange(count + 1), whole.words.columns, whole.words.values)
+
+        # A phrase's value is shared equally by its occurrences, and by the words of each.
+        found = self._index.find(phrases(cut, self.settings.words).keys)
+        sizes = np.arange(2, self.settings.words + 1)
+        occurrences = np.maximum(len(cut.ids) - sizes + 1, 0)
+        size = np.repeat(sizes, occurrences)
+        first = np.arange(len(found)) - np.repeat(np.cumsum(occurrences) - occurrences, occurrences)
+        found, size, first = found[found >= 0], size[found >= 0], first[found >= 0]
+        value = np.zeros(len(self.keys))
+        value[whole.direct.columns] = whole.direct.values
+        share = value[found] / np.bincount(found, minlength=1)[found] / size
+        phrase, offset = np.nonzero(np.arange(self.settings.words) < size[:, None])
+        direct = from_entries(count, cut.ids[first[phrase] + offset], found[phrase], share[phrase])
+        return cut.strings(), Sparse(words, whole.spelling, direct)
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.keys)
+
+    def _transform(self, cut: tokens.Tokens) -> Sparse:
+        spelling, direct = (
+            tally(grams.starts, self._index.find(grams.keys), len(self.keys))
+            for grams in _grams(cut, self.settings)
+        )
+        return self._weigh(Sparse(cut.counts(), spelling, direct))
+
+    def _weigh(self, counts: Sparse) -> Sparse:
+        if self.settings.weighting == "tfidf":
+            _tfidf(counts, self.weights, np.empty(len(counts.spelling.starts) - 1, np.float32))
+        return counts
+
+
+def fit_ngrams(cut: tokens.Tokens, settings: NgramSettings, outputs: int) -> tuple[Ngrams, Sparse]:
+    """The n-grams of the training texts, and those texts in terms of them."""
+    words, rows = cut.counts(), len(cut.starts) - 1
+    spelled, joined = _grams(cut, settings)
+    keys, ids = distinct(np.concatenate([spelled.keys, joined.keys]))
+    spelled_ids, joined_ids = ids[: len(spelled.keys)], ids[len(spelled.keys) :]
+    spelling = tally(spelled.starts, spelled_ids, len(keys))
+    direct = tally(joined.starts, joined_ids, len(keys))
+
+    # A character n-gram counts once for each distinct word of a text that has it.
+    word_frequency = np.repeat(np.bincount(words.columns), np.diff(spelling.starts))
+    frequency = np.bincount(spelling.columns, word_frequency, len(keys)).astype(np.float32)
+    frequency += np.bincount(direct.columns, minlength=len(keys))
+    weights = np.ones(len(keys), np.float32)
+    if settings.weighting == "tfidf":
+        weights[spelled_ids] = CHARACTER_WEIGHT
+        weights[spelled_ids[spelled.starts[:-1]]] = 1
+        weights *= (np.log((1 + rows) / (1 + np.minimum(frequency, rows))) + 1) ** IDF_POWER
+
+    most = settings.max_features or min(MOST_FEATURES, WEIGHT_BUDGET // outputs)
+    if len(keys) > most:
+        kept = np.sort(np.argsort(-frequency, kind="stable")[:most])
+        renumbered = np.full(len(keys), -1, np.int32)
+        renumbered[kept] = np.arange(most)
+        keys, weights = keys[kept], weights[kept]
+        spelling = tally(spelled.starts, renumbered[spelled_ids], most)
+        direct = tally(joined.starts, renumbered[joined_ids], most)
+    ngrams = Ngrams(settings, keys, weights)
+    return ngrams, ngrams._weigh(Sparse(words, spelling, direct))
+
+
+def _grams(cut: tokens.Tokens, settings: NgramSettings) -> tuple[Grams, Grams]:
+    return spellings(cut, settings.characters), phrases(cut, settings.words)
+
+
+@kernel
+def _damped(count: np.float32) -> np.float32:
+    return count if count == 1 else np.float32(1) + np.log(count)
+
+
+@kernel
+def _tfidf(counts: Sparse, weights: np.ndarray, squared_lengths: np.ndarray) -> int:
+    """Turn counts into TF-IDF rows of length 1, taking different words to share no n-gram."""
+    words, spelling, direct = counts
+    for word in range(len(squared_lengths)):
+        total = np.float32(0)
+        for at in range(spelling.starts[word], spelling.starts[word + 1]):
+            spelling.values[at] *= weights[spelling.columns[at]]
+            total += spelling.values[at] * spelling.values[at]
+        squared_lengths[word] = total
+
+    for row in range(len(words.starts) - 1):
+        total = np.float32(0)
+        for at in range(words.starts[row], words.starts[row + 1]):
+            words.values[at] = value = _damped(words.values[at])
+            total += value * value * squared_lengths[words.columns[at]]
+        for at in range(direct.starts[row], direct.starts[row + 1]):
+            direct.values[at] = value = _damped(direct.values[at]) * weights[direct.columns[at]]
+            total += value * value
+        factor = np.float32(1) / np.sqrt(total) if total else np.float32(0)
+        for at in range(words.starts[row], words.starts[row + 1]):
+            words.values[at] *= factor
+        for at in range(direct.starts[row], direct.starts[row + 1]):
+            direct.values[at] *= factor
+    return 0

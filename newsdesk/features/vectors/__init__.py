@@ -1,0 +1,1 @@
+"""Word vectors: reading their files once into a store, and averaging them over a text."""
