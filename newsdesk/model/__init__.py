@@ -1,0 +1,1 @@
+"""A trained model: its file format, forward pass, predictions, explanations and export."""

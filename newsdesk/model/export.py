@@ -1,0 +1,76 @@
+"""A model that needs neither its project nor a vectors file."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from newsdesk import files
+from newsdesk.errors import NewsdeskError
+from newsdesk.features.embeddings import Encoder
+from newsdesk.features.vectors.mean import MeanVectors
+from newsdesk.features.vectors.store import in_memory
+from newsdesk.model.folder import ARRAYS, DESCRIPTION, write_model
+from newsdesk.model.model import Model
+from newsdesk.model.network import new_network
+
+VECTOR_MEGABYTES = 90  # room for all of GoogleNews under a first layer of four units
+_BLOCK_WORDS = 20_000
+_ENCODER = "encoder"
+_HIDDEN = shutil.ignore_patterns(".*")
+
+
+def standalone(model: Model, megabytes: float = VECTOR_MEGABYTES) -> Model:
+    """The model with its word vectors inside, and no more of them than `megabytes` hold.
+
+    The mean of vectors times a matrix is the mean of their products. So each vector is replaced
+    by its product with the first layer, where that is shorter, and the layer passes it through.
+    """
+    mean, shape = model.featurizer.mean, model.network.shape
+    if not mean:
+        return model
+    tensors = model.network.tensors()
+    layer, others = np.hsplit(tensors["weight0"], [mean.width])
+    fold, passed = layer.T, np.eye(len(layer), dtype=np.float32)
+    if len(layer) >= mean.width:
+        fold, passed = np.eye(mean.width, dtype=np.float32), layer
+
+    rows = _commonest(mean, int(megabytes * 1e6) // (12 + 4 * fold.shape[1]))
+    values = np.empty((len(rows), fold.shape[1]), np.float32)
+    for at in range(0, len(rows), _BLOCK_WORDS):
+        values[at : at + _BLOCK_WORDS] = mean.word_vectors(rows[at : at + _BLOCK_WORDS]) @ fold
+    keys = np.empty_like(mean.vectors.keys)
+    keys[mean.vectors.rows] = mean.vectors.keys
+    vectors = in_memory(keys[rows], values, mean.vectors.pieces)
+
+    tensors["weight0"] = np.hstack([passed, others])
+    shape = replace(shape, sizes=(tensors["weight0"].shape[1], *shape.sizes[1:]))
+    featurizer = replace(model.featurizer, mean=MeanVectors(mean.tokenizer, vectors, mean.seen[:0]))
+    about = model.about | {"vectors": {"kept": len(rows), "of": len(keys)}}
+    return replace(model, featurizer=featurizer, network=new_network(shape, tensors), about=about)
+
+
+def save(model: Model, folder: Path) -> None:
+    """Write a `standalone` model. Only an earlier model is ever replaced."""
+    folder = folder.resolve()
+    held = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+    replaceable = held <= {DESCRIPTION, ARRAYS, _ENCODER} and (DESCRIPTION in held or not held)
+    if folder.is_file() or not replaceable:
+        raise NewsdeskError(f"{folder} holds something other than a model. Name a new folder.")
+    if folder == Path.cwd():
+        raise NewsdeskError("A model needs a folder of its own. Name one, rather than the current.")
+    with files.atomic(folder) as scratch:
+        if sentences := model.featurizer.sentences:
+            shutil.copytree(sentences.encoder.path(), scratch / _ENCODER, ignore=_HIDDEN)
+            sentences = replace(sentences, encoder=Encoder(folder=str(scratch / _ENCODER)))
+            model = replace(model, featurizer=replace(model.featurizer, sentences=sentences))
+        write_model(model, scratch)
+
+
+def _commonest(mean: MeanVectors, most: int) -> np.ndarray:
+    """Sorted rows: the training texts' words, then the file's first, which are its commonest."""
+    keep = np.zeros(len(mean.vectors.rows), bool)
+    keep[mean.seen[: max(most, 1)]] = True
+    keep[np.flatnonzero(~keep)[: max(most, 1) - keep.sum()]] = True
+    return np.flatnonzero(keep)

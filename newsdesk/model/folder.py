@@ -1,0 +1,120 @@
+"""The model format: model.json beside model.safetensors. docs/models.md describes it."""
+
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+from safetensors import numpy as safetensors
+
+from newsdesk import files
+from newsdesk.corpus.task import Task
+from newsdesk.errors import NewsdeskError
+from newsdesk.features.featurizer import Featurizer
+from newsdesk.features.storage import attach, detach
+from newsdesk.model.integrity import check_fit
+from newsdesk.model.model import Model
+from newsdesk.model.network import Shape, Tensors, new_network
+from newsdesk.records import Arrays, build, flatten, load_record
+
+FORMAT = 1
+DESCRIPTION, ARRAYS = "model.json", "model.safetensors"
+DAMAGE = (
+    ValueError,
+    KeyError,
+    TypeError,
+    IndexError,
+    AttributeError,
+    SafetensorError,
+    RecursionError,
+)
+
+
+@dataclass(frozen=True)
+class Saved:
+    task: Task
+    temperature: float
+    about: dict[str, Any]
+    shape: Shape
+    weights: Tensors
+    featurizer: Featurizer
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """Training after `epoch` epochs: all that it takes to go on, or to predict."""
+
+    epoch: int
+    weights: Tensors
+    optimizer: Tensors
+    shuffle: dict[str, Any]  # the state of NumPy's generator
+    history: Tensors  # "curves": (epochs, 4) train loss, train accuracy, valid loss, valid accuracy
+    format: int = FORMAT
+
+
+def write_model(model: Model, folder: Path) -> None:
+    featurizer, network = detach(model.featurizer, folder), model.network
+    saved = Saved(
+        model.task, model.temperature, model.about, network.shape, network.tensors(), featurizer
+    )
+    arrays: Arrays = {}
+    description = flatten(saved, arrays)
+    data = safetensors.save(arrays)
+    files.write_bytes(folder / ARRAYS, data)
+    files.write_json(
+        folder / DESCRIPTION, {"format": FORMAT, "crc32": zlib.crc32(data), **description}
+    )
+
+
+def load(path: str | Path) -> Model:
+    """Open a model's folder, or one of the files in its checkpoints folder."""
+    path = Path(path)
+    is_checkpoint = path.suffix == ".safetensors" and path.parent.name == "checkpoints"
+    folder = path.parent.parent if is_checkpoint else path
+    if not path.exists() or not (folder / DESCRIPTION).is_file():
+        cause = f"it has no {DESCRIPTION}" if path.exists() else "it does not exist"
+        raise NewsdeskError(f"{path} is not a newsdesk model: {cause}.")
+    try:
+        saved = _read(folder)
+        weights = read_checkpoint(path).weights if is_checkpoint else saved.weights
+        featurizer = attach(saved.featurizer, folder)
+        check_fit(saved.task, featurizer, saved.shape, weights, saved.temperature)
+        network = new_network(saved.shape, weights)
+    except NewsdeskError:
+        raise
+    except (*DAMAGE, FileNotFoundError) as error:
+        raise NewsdeskError(
+            f"The model {path} is damaged ({type(error).__name__}: {error}). Copy, pull or export "
+            "it again."
+        ) from None
+    return Model(saved.task, featurizer, network, saved.temperature, saved.about)
+
+
+def checkpoint_name(epoch: int) -> str:
+    return f"epoch-{epoch:04}.safetensors"
+
+
+def read_checkpoint(path: Path) -> Checkpoint:
+    checkpoint = load_record(path, Checkpoint)
+    _check_format(checkpoint.format, path)
+    return checkpoint
+
+
+def _read(folder: Path) -> Saved:
+    description = files.read_json(folder / DESCRIPTION)
+    _check_format(description.pop("format"), folder)
+    data = (folder / ARRAYS).read_bytes()
+    if zlib.crc32(data) != description.pop("crc32"):
+        raise ValueError(f"{ARRAYS} does not have the checksum that {DESCRIPTION} records")
+    return build(Saved, description, safetensors.load(data))
+
+
+def _check_format(version: int, path: Path) -> None:
+    if version > FORMAT:
+        raise NewsdeskError(
+            f"{path} has format version {version}, and this newsdesk reads up to {FORMAT}. "
+            "Upgrade newsdesk."
+        )
+    if version < 1:
+        raise ValueError(f"there is no format version {version}")

@@ -1,0 +1,1 @@
+"""The one training loop, its checkpoints, and the two engines that run an epoch."""

@@ -1,0 +1,165 @@
+"""The fused engine: a whole epoch of SGD in one kernel call."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from newsdesk.features.products import WIDE, add, aligned_zeros, scatter
+from newsdesk.model.network import RELU, SIGMOID, TANH, Network, Tensors, forward, layer_of
+from newsdesk.native import kernel, simd
+from newsdesk.settings.schema import Loss, Training
+from newsdesk.training.examples import Examples
+from newsdesk.training.losses import ONE, SUM_SQUARED_ERROR, ZERO, judge, loss_code
+
+_AHEAD = 2  # how many rows early the next inputs are prefetched
+_SMALLEST_SCALE = 1e-4
+
+
+class Step(NamedTuple):
+    loss: int
+    weight_decay: float
+    bias_rate: float
+    units: np.ndarray  # (batch, units): each row's values on its way forward
+    slopes: np.ndarray  # (batch, units): the loss's gradient at each unit
+
+
+class FusedEngine:
+    def __init__(
+        self, network: Network, examples: Examples, settings: Training, loss: Loss
+    ) -> None:
+        self.network, self.examples = network, examples
+        shape = min(settings.batch_size, len(examples.rows)), len(network.biases)
+        bias_rate = float(settings.bias_rate * settings.bias)
+        buffers = aligned_zeros(*shape), aligned_zeros(*shape)
+        self.step = Step(loss_code(loss), float(settings.weight_decay), bias_rate, *buffers)
+
+    def run_epoch(self, order: np.ndarray, rates: np.ndarray) -> tuple[float, float]:
+        totals = np.zeros(2)
+        _run_epoch(self.network, self.examples, order, rates, self.step, totals)
+        return float(totals[0] / len(order)), float(totals[1] / len(order))
+
+    def state(self) -> Tensors:
+        return {}
+
+    def restore(self, state: Tensors) -> None:
+        """Plain SGD remembers nothing."""
+
+
+@kernel
+def _run_epoch(
+    network: Network,
+    examples: Examples,
+    order: np.ndarray,
+    rates: np.ndarray,
+    step: Step,
+    totals: np.ndarray,
+) -> int:
+    # Decay shrinks every weight at every step. One shared factor stands in for that.
+    scale, batch = 1.0, len(step.units)
+    _, _, last, outputs, _ = layer_of(network, len(network.layers) - 1)
+    for number in range(len(rates)):
+        first = number * batch
+        rows = order[first : first + batch]
+        share = ONE if step.loss == SUM_SQUARED_ERROR else ONE / np.float32(len(rows))
+        for slot in range(len(rows)):
+            row, units, slopes = rows[slot], step.units[slot], step.slopes[slot]
+            _prefetch(examples, order[min(first + slot + _AHEAD, len(order) - 1)])
+            forward(network, examples.inputs, row, np.float32(scale), units)
+            gradient, weight = slopes[last : last + outputs], examples.weights[row]
+            loss, right = judge(
+                step.loss, units[last : last + outputs], examples.targets[row], gradient
+            )
+            totals[0] += weight * loss
+            totals[1] += right
+            for output in range(outputs):
+                gradient[output] *= weight * share
+            _backward(network, np.float32(scale), units, slopes)
+
+        rate = rates[number]
+        scale *= 1 - rate * step.weight_decay
+        _update(
+            network,
+            examples,
+            rows,
+            step,
+            np.float32(-rate / scale),
+            np.float32(-rate * step.bias_rate),
+        )
+        if scale != 1 and (scale < _SMALLEST_SCALE or number == len(rates) - 1):
+            _multiply(network.weights, np.float32(scale))
+            for feature in range(len(network.table)):
+                _multiply(network.table[feature], np.float32(scale))
+            scale = 1.0
+    return 0
+
+
+@kernel
+def _prefetch(examples: Examples, row: int) -> None:
+    """Shuffled rows defeat the processor's own prefetching."""
+    dense, (words, _, direct) = examples.inputs.dense, examples.inputs.sparse
+    for at in range(0, dense.shape[1], WIDE):
+        simd.prefetch(dense, row * dense.shape[1] + at)
+    simd.prefetch(examples.targets, row * examples.targets.shape[1])
+    simd.prefetch(examples.weights, row)
+    if len(words.columns):
+        simd.prefetch(words.columns, words.starts[row])
+        simd.prefetch(words.values, words.starts[row])
+        simd.prefetch(direct.columns, direct.starts[row])
+        simd.prefetch(direct.values, direct.starts[row])
+
+
+@kernel
+def _backward(network: Network, scale: Any, units: np.ndarray, slopes: np.ndarray) -> None:
+    """Carry the gradient from the outputs back to each hidden layer."""
+    zero = simd.zeros(WIDE)
+    for layer in range(len(network.layers) - 1, 0, -1):
+        source, inputs, start, count, at = layer_of(network, layer)
+        stride = start - source
+        for lane in range(0, stride, WIDE):
+            total = zero
+            for unit in range(count):
+                weights = simd.load(zero, network.weights, at + unit * stride + lane)
+                total = simd.fma(simd.item(slopes, start + unit), weights, total)
+            simd.store(slopes, source + lane, simd.fma(scale, total, zero))
+        values, hidden = units[source : source + inputs], slopes[source : source + inputs]
+        for unit in range(inputs):
+            value = values[unit]
+            if network.activation == RELU:
+                hidden[unit] = hidden[unit] if value > 0 else ZERO
+            elif network.activation == TANH:
+                hidden[unit] *= ONE - value * value
+            elif network.activation == SIGMOID:
+                hidden[unit] *= value * (ONE - value)
+
+
+@kernel
+def _update(
+    network: Network, examples: Examples, rows: np.ndarray, step: Step, rate: Any, bias_rate: Any
+) -> None:
+    wide, span = simd.zeros(WIDE), step.units.shape[1]
+    for layer in range(len(network.layers)):
+        source, _, start, count, at = layer_of(network, layer)
+        stride = start - source
+        for slot in range(len(rows)):
+            if layer == 0 and len(network.table):
+                scatter(
+                    examples.inputs.sparse,
+                    rows[slot],
+                    network.table,
+                    rate,
+                    step.slopes[slot, start:],
+                )
+            for unit in range(count):
+                slope = simd.item(step.slopes, slot * span + start + unit)
+                if slope == 0:  # as for half of the units under ReLU
+                    continue
+                network.biases[start + unit] += bias_rate * slope
+                for lane in range(0, stride, WIDE):
+                    values = simd.load(wide, step.units, slot * span + source + lane)
+                    add(network.weights, at + unit * stride + lane, rate * slope, values)
+
+
+@kernel
+def _multiply(values: np.ndarray, factor: Any) -> None:
+    for at in range(len(values)):
+        values[at] *= factor

@@ -1,0 +1,103 @@
+"""Each loss of one row and its gradient, for the fused engine and for the valid curve."""
+
+from typing import Any, get_args
+
+import numpy as np
+
+from newsdesk.native import kernel
+from newsdesk.settings.schema import Loss
+
+CROSS_ENTROPY, HINGE, BINARY_CROSS_ENTROPY, MSE, SUM_SQUARED_ERROR, HUBER = range(6)
+ZERO, HALF, ONE = np.float32(0), np.float32(0.5), np.float32(1)
+_FLOOR = np.float32(-40)  # below this exp() heads for denormal numbers, which are slow
+
+
+def loss_code(loss: Loss) -> int:
+    return get_args(Loss).index(loss)
+
+
+def measure(
+    loss: Loss, scores: np.ndarray, targets: np.ndarray, weights: np.ndarray
+) -> tuple[float, float]:
+    """The mean loss and the accuracy of `(rows, outputs)` scores."""
+    totals = np.zeros(2)
+    _measure(loss_code(loss), scores, targets, weights, np.empty_like(scores[0]), totals)
+    return float(totals[0] / len(scores)), float(totals[1] / len(scores))
+
+
+@kernel
+def judge(loss: int, scores: np.ndarray, target: np.ndarray, gradient: np.ndarray) -> Any:
+    """Fill `gradient`, and return the loss and the share of outputs that are right."""
+    if loss == CROSS_ENTROPY:
+        return _cross_entropy(scores, int(target[0]), gradient)
+    if loss == HINGE:
+        return _hinge(scores, int(target[0]), gradient)
+
+    total = right = ZERO
+    share = ONE if loss == SUM_SQUARED_ERROR else ONE / np.float32(len(scores))
+    for at in range(len(scores)):
+        score, error = scores[at], scores[at] - target[at]
+        if loss == BINARY_CROSS_ENTROPY:
+            odds = np.exp(max(-abs(score), _FLOOR))
+            value = max(score, ZERO) - score * target[at] + np.log1p(odds)
+            slope = (ONE if score > 0 else odds) / (ONE + odds) - target[at]
+            right += share if (score > 0) == (target[at] > 0) else ZERO
+        elif loss == HUBER:
+            value, slope = _huber(error)
+        else:
+            value, slope = error * error, error + error
+        total += share * value
+        gradient[at] = share * slope
+    return total, right
+
+
+@kernel
+def _cross_entropy(scores: np.ndarray, truth: int, gradient: np.ndarray) -> Any:
+    top = scores[0]
+    for at in range(1, len(scores)):
+        top = max(top, scores[at])
+    total = ZERO
+    for at in range(len(scores)):
+        gradient[at] = np.exp(max(scores[at] - top, _FLOOR))
+        total += gradient[at]
+    inverse = ONE / total
+    for at in range(len(scores)):
+        gradient[at] = gradient[at] * inverse - np.float32(at == truth)
+    return np.log(total) + (top - scores[truth]), np.float32(scores[truth] == top)
+
+
+@kernel
+def _hinge(scores: np.ndarray, truth: int, gradient: np.ndarray) -> Any:
+    """The true class should lead its best rival by 1. Only those two get a gradient."""
+    rival, top = int(truth == 0), np.float32(-np.inf)
+    for at in range(len(scores)):
+        gradient[at] = 0
+        if scores[at] > top and at != truth:
+            rival, top = at, scores[at]
+    lead = scores[truth] - scores[rival]
+    value, slope = _huber(ZERO if lead >= ONE else ONE - lead)
+    gradient[rival], gradient[truth] = slope, -slope
+    return value, np.float32(lead > 0)
+
+
+@kernel
+def _huber(error: Any) -> Any:
+    """Squared near zero and straight beyond 1, so that no row's step can be large."""
+    slope = min(max(error, -ONE), ONE)
+    return slope * (error - HALF * slope), slope
+
+
+@kernel
+def _measure(
+    loss: int,
+    scores: np.ndarray,
+    targets: np.ndarray,
+    weights: np.ndarray,
+    gradient: np.ndarray,
+    totals: np.ndarray,
+) -> int:
+    for row in range(len(scores)):
+        value, right = judge(loss, scores[row], targets[row], gradient)
+        totals[0] += weights[row] * value
+        totals[1] += right
+    return 0

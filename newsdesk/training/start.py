@@ -1,0 +1,39 @@
+"""A network before its first step."""
+
+import numpy as np
+
+from newsdesk.corpus.task import Task
+from newsdesk.errors import NewsdeskError
+from newsdesk.model.network import Network, Shape, new_network
+from newsdesk.settings.schema import LOSSES, Loss, Training
+
+
+def loss_for(task: Task, settings: Training) -> Loss:
+    loss = settings.loss or LOSSES[task.kind][0]
+    if loss not in LOSSES[task.kind]:
+        raise NewsdeskError(f"train.loss is {loss}, which is not for {task.kind}.")
+    if loss == "binary_cross_entropy" and len(task.classes) > 2:
+        raise NewsdeskError(
+            f"train.loss is {loss}, but there are {len(task.classes)} classes. Use cross_entropy."
+        )
+    return loss
+
+
+def initial_network(task: Task, sparse: int, dense: int, settings: Training) -> Network:
+    has_logits = loss_for(task, settings) == "binary_cross_entropy"
+    outputs = len(task.targets if has_logits else task.outputs)
+    network = new_network(Shape(sparse, (dense, *settings.hidden, outputs), settings.activation))
+    if settings.init == "zeros":
+        return network
+
+    random = np.random.default_rng([settings.seed, 0])
+    fan_in = sparse + dense
+    for name, view in network.tensors().items():  # sparse, weight0, bias0, weight1, ...
+        if settings.bias or not name.startswith("bias"):
+            if settings.init == "normal":
+                view[...] = random.standard_normal(view.shape, np.float32)
+            else:  # as torch.nn.Linear does
+                view[...] = (2 * random.random(view.shape, np.float32) - 1) / max(fan_in, 1) ** 0.5
+        if name.startswith("bias"):
+            fan_in = len(view)
+    return network
