@@ -1,0 +1,1 @@
+"""What is wrong with the data: leaks, conflicts, likely wrong labels, and too few rows."""

@@ -1,0 +1,62 @@
+"""Would more labels help? The score as the training rows double."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from newsdesk.evaluation.audit.probe import Probe
+from newsdesk.evaluation.scores import score
+from newsdesk.training.examples import Labelled
+
+DOUBLINGS, FEWEST_ROWS, ROW_BUDGET, MOST_DRAWS = 5, 8, 40_000, 5
+WORTHWHILE_GAIN = 0.005
+
+
+@dataclass(frozen=True)
+class LearningCurve:
+    metric: str
+    points: dict[int, float]  # by the number of training rows
+
+    @property
+    def gain(self) -> float:
+        """What the last doubling brought."""
+        values = list(self.points.values())
+        return values[-1] - values[-2] if len(values) > 1 else 0.0
+
+    def answer(self) -> str:
+        if len(self.points) < 2:
+            return "Too few rows to tell whether more labels would help"
+        verdict = "should help" if self.gain >= WORTHWHILE_GAIN else "may not help"
+        return f"More labels {verdict}: the last doubling gave {self.gain:+.3f}"
+
+
+def learning_curve(probe: Probe, valid: Labelled, groups: np.ndarray) -> LearningCurve:
+    """Judged on valid; or, with no valid rows, on a fifth of the training groups."""
+    random, rows = np.random.default_rng(0), np.arange(len(groups))
+    names, groups = np.unique(groups, return_inverse=True)
+    held = np.arange(len(valid.targets))
+    if not len(held):
+        aside = random.permutation(len(names))[groups] < max(len(names) // 5, len(names) > 1)
+        valid, held, rows = probe.data, rows[aside] if aside.any() else rows, rows[~aside]
+
+    # Rows are added group by group, as they would be when more were labelled.
+    draws = int(np.clip(ROW_BUDGET // len(rows), 1, MOST_DRAWS))
+    orders = [
+        rows[np.argsort(random.permutation(len(names))[groups[rows]], kind="stable")]
+        for _ in range(draws)
+    ]
+    metric = "r2" if probe.task.kind == "regression" else "macro_f1"
+
+    def judged(chosen: np.ndarray) -> float:
+        outputs = probe.train(chosen).outputs(valid.inputs)
+        return score(probe.task, outputs[held], valid.targets[held])[metric]
+
+    sizes = [len(rows) >> halvings for halvings in range(DOUBLINGS, -1, -1)]
+    return LearningCurve(
+        metric,
+        {
+            size: round(float(np.mean([judged(order[:size]) for order in orders])), 5)
+            for size in sizes
+            if size >= min(FEWEST_ROWS, len(rows))
+        },
+    )

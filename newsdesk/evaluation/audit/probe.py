@@ -1,0 +1,57 @@
+"""The audit's own model. It is quick, and the same whichever variants a project has."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from newsdesk.corpus.table import Table
+from newsdesk.corpus.task import Task
+from newsdesk.features.featurizer import Featurizer, fit_featurizer
+from newsdesk.model.model import Model
+from newsdesk.settings.recommended import column_training, ngram_training
+from newsdesk.settings.schema import Columns, ColumnSettings, FeatureSet, NgramSettings, Training
+from newsdesk.training.examples import Labelled
+from newsdesk.training.fit import fit
+
+THREADS = 2
+
+
+@dataclass(frozen=True)
+class Probe:
+    task: Task
+    featurizer: Featurizer
+    data: Labelled
+    settings: Training
+
+    def train(self, rows: np.ndarray | None = None) -> Model:
+        return fit(self.task, self.featurizer, self.settings, replace(self.data, rows=rows))[0]
+
+    def out_of_fold(self, folds: np.ndarray, trusted: np.ndarray) -> np.ndarray:
+        """Each row's scores, from a model trained on the `trusted` rows of the other folds."""
+
+        def held_out(fold: int) -> np.ndarray:
+            rows = np.flatnonzero((folds != fold) & trusted)
+            model = self.train(rows if len(rows) else np.flatnonzero(folds != fold))
+            return model.network.scores(self.data.inputs, np.flatnonzero(folds == fold))
+
+        with ThreadPoolExecutor(THREADS) as pool:
+            by_fold = np.concatenate(list(pool.map(held_out, np.unique(folds))))
+        scores = np.empty_like(by_fold)
+        scores[np.argsort(folds, kind="stable")] = by_fold
+        return scores
+
+
+def new_probe(table: Table, targets: np.ndarray, task: Task, columns: Columns) -> Probe:
+    measured = len(columns.numeric + columns.categorical)
+    features = FeatureSet(
+        "split",
+        ngrams=NgramSettings() if columns.text else None,
+        columns=ColumnSettings() if measured else None,
+    )
+    featurizer, inputs = fit_featurizer(table, columns, features, len(task.outputs))
+    settings = ngram_training(task.kind) if columns.text else column_training(task.kind, measured)
+    # Huber's steps are bounded, so no outlier can make the audit diverge.
+    loss = "huber" if task.kind == "regression" else settings.loss
+    settings = replace(settings, loss=loss, epochs=4 if columns.text else 20, calibrate=False)
+    return Probe(task, featurizer, Labelled(inputs, targets), settings)

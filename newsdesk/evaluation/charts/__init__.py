@@ -1,0 +1,1 @@
+"""PNG charts fit for a report."""
