@@ -1,8 +1,15 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
+
+from newsdesk.corpus.table import read_csv
+from tests.projects import ROOT, Project
+
+HEADLINES = ROOT / "newsdesk/workflows/init/presets/sample/headlines.csv"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -15,3 +22,52 @@ def shared():
     if not folder:
         pytest.skip("NEWSDESK_TEST_DATA does not name the folder of public data")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def machine_folders(tmp_path_factory):
+    """No test touches the machine's own caches."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NEWSDESK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("DVC_SITE_CACHE_DIR", str(tmp_path_factory.mktemp("dvc")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory, worker_id):
+    """Makes a project, reproduced and committed, once for all workers. Copy it to change it."""
+    base = tmp_path_factory.getbasetemp()
+    base = base if worker_id == "master" else base.parent
+
+    def build(name, *arguments, **environment):
+        with FileLock(base / f"{name}.lock"):
+            if not (base / f"{name}.done").exists():
+                shutil.rmtree(base / name, ignore_errors=True)
+                project = Project.init(base / name, *arguments)
+                project.dvc("repro", **environment)
+                project.commit()
+                (base / f"{name}.done").touch()
+        return Project(base / name)
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def news(built, shared):
+    """The news preset on the real headlines and the 44k sample of GoogleNews."""
+    vectors = f"vectors.source={shared / 'vectors/GoogleNews-sample-44k.bin.gz'}"
+    cache = str(shared / "downloads")
+    return built("news", "--preset", "news", "--set", vectors, NEWSDESK_CACHE=cache)
+
+
+@pytest.fixture(scope="session")
+def tickets(built):
+    """A user's own small table, with the variants ngrams and bow."""
+    return built("tickets", "--data", HEADLINES, "--text", "TITLE", "--label", "CATEGORY")
+
+
+@pytest.fixture(scope="session")
+def headlines():
+    """The bundled sample's texts and labels."""
+    table = read_csv(HEADLINES)
+    return table["TITLE"], table["CATEGORY"]

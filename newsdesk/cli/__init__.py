@@ -1,0 +1,1 @@
+"""The command line: argument parsing and printing only. A command imports what it needs."""

@@ -1,0 +1,33 @@
+"""`newsdesk export`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+def export(
+    variant: Annotated[str, Argument(help="A variant of this project.")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="A new folder, or an earlier export.")],
+    vector_megabytes: Annotated[
+        float | None,
+        Option(min=0, help="Room for word vectors; the commonest are kept. [default: 90]"),
+    ] = None,
+) -> None:
+    """Write a model that needs no project and no vectors file.
+
+    \b
+    Example:
+      newsdesk export ngrams ../headline-model
+    """
+    from newsdesk.model.export import VECTOR_MEGABYTES
+    from newsdesk.workflows.models import export_variant
+
+    room = VECTOR_MEGABYTES if vector_megabytes is None else vector_megabytes
+    about = export_variant(variant, folder, room).about
+    size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+    print(f"Exported {variant} to {folder} ({size / 1e6:.1f} MB).")
+    if vectors := about.get("vectors"):
+        print("It has {kept:,} of the {of:,} word vectors.".format(**vectors))
+    for part, scores in about["scores"].items():
+        print(f"  {part}: " + ", ".join(f"{key} {value:.4g}" for key, value in scores.items()))

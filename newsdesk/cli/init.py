@@ -1,0 +1,82 @@
+"""`newsdesk init` and `newsdesk pin`"""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from newsdesk.errors import NewsdeskError
+
+PRESETS = "news, sample, languages, xor, random-regression, diabetes, breast-cancer or iris."
+Columns = list[str] | None
+
+
+def init(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A new folder for the project.")],
+    preset: Annotated[str | None, Option(metavar="NAME", help=PRESETS)] = None,
+    data: Annotated[Path | None, Option(metavar="FILE", help="Your table.")] = None,
+    text: Annotated[Columns, Option(metavar="COLUMN", help="A column of text.")] = None,
+    label: Annotated[Columns, Option(metavar="COLUMN", help="A column to predict.")] = None,
+    numeric: Annotated[Columns, Option(metavar="COLUMN", help="A column of numbers.")] = None,
+    categorical: Annotated[
+        Columns, Option(metavar="COLUMN", help="A column of categories.")
+    ] = None,
+    task: Annotated[
+        str | None, Option(metavar="KIND", help="classification, multilabel or regression.")
+    ] = None,
+    valid: Annotated[Path | None, Option(metavar="FILE", help="Ready-made valid rows.")] = None,
+    test: Annotated[Path | None, Option(metavar="FILE", help="Ready-made test rows.")] = None,
+    assignments: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting of params.yaml.")
+    ] = None,
+) -> None:
+    """Make a project, with Git, DVC and a first commit.
+
+    The column options and --set may be repeated. A file with no header has the columns 1, 2 and so
+    on. With no input column named, all but the label and IDs are used.
+
+    \b
+    Examples:
+      newsdesk init tickets --data tickets.csv --text body --label team
+      newsdesk init spam --data sms.tsv --text 2 --label 1
+      newsdesk init news --preset news --set train.epochs=20
+    """
+    from newsdesk.workflows.init.blueprint import parse_overrides
+    from newsdesk.workflows.init.bundled import from_preset
+    from newsdesk.workflows.init.create import create
+    from newsdesk.workflows.init.own_data import from_data
+    from newsdesk.workflows.init.survey import Roles
+
+    overrides = parse_overrides(assignments or []) | ({"corpus.task": task} if task else {})
+    roles = Roles(*(tuple(names or ()) for names in (label, text, numeric, categorical)))
+    if data and not preset:
+        given = {"train": data, "valid": valid, "test": test}
+        blueprint = from_data(
+            {part: path for part, path in given.items() if path}, roles, overrides
+        )
+    elif data or roles != Roles() or valid or test:
+        raise NewsdeskError("Give either --preset, or --data with its columns.")
+    else:
+        blueprint = from_preset(preset or "news")
+    notes = create(folder, blueprint, overrides)
+    print(*blueprint.notes, *notes, f"Next: cd {shlex.quote(str(folder))} && dvc repro", sep="\n")
+
+
+def pin() -> None:
+    """Pin the project to the installed newsdesk.
+
+    The next dvc repro re-runs the stages whose code has changed.
+
+    \b
+    Example:
+      newsdesk pin && dvc repro
+    """
+    from newsdesk import __version__
+    from newsdesk.workflows.init.blueprint import PIPELINE
+    from newsdesk.workflows.init.pinning import move_pin
+    from newsdesk.workflows.project import root
+
+    for name in move_pin(root()):
+        print(f"Kept your edited {name}. Compare it with the new {PIPELINE / name}")
+    print(f"Pinned newsdesk {__version__}. Next: dvc repro")

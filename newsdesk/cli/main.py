@@ -1,0 +1,55 @@
+"""The `newsdesk` command."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from newsdesk import __version__
+from newsdesk.cli import explain, export, init, predict, scores
+from newsdesk.errors import without_traceback
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    init.init,
+    predict.predict,
+    explain.explain,
+    export.export,
+    scores.scores,
+    init.pin,
+):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def newsdesk(version: Annotated[bool, typer.Option("--version", help="Show it.")] = False) -> None:
+    """From a table of labelled text to a classifier, as a reproducible DVC pipeline.
+
+    \b
+    Example:
+      newsdesk init tickets --data tickets.csv --text body --label team
+      cd tickets && dvc repro
+      newsdesk predict ngrams "I was charged twice"
+    """
+    if version:
+        print(f"newsdesk {__version__}")
+        raise typer.Exit
+
+
+def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    with without_traceback():
+        try:
+            try:
+                app()
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:  # as after `| head`; Python would try to flush once more on exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)

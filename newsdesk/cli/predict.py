@@ -1,0 +1,85 @@
+"""`newsdesk predict`"""
+
+import re
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from newsdesk.errors import NewsdeskError
+
+ModelName = Annotated[
+    str, Argument(metavar="MODEL", help="A variant of this project, or a model's folder.")
+]
+Checkpoint = Annotated[int | None, Option(metavar="EPOCH", help="Use the weights of this epoch.")]
+Names = list[str] | None
+
+
+def predict(
+    name: ModelName,
+    texts: Annotated[
+        Names, Argument(metavar="[TEXT]...", help="Or COLUMN=VALUE for each column of the model.")
+    ] = None,
+    file: Annotated[
+        Path | None, Option("--input", metavar="FILE", help="A table, or a .txt file of lines.")
+    ] = None,
+    column: Annotated[
+        str | None, Option("--column", "--text", metavar="COLUMN", help="Its column of text.")
+    ] = None,
+    keep: Annotated[Names, Option(metavar="COLUMN", help="Copy this column to the output.")] = None,
+    top: Annotated[int, Option(min=1, metavar="K", help="Give the K likeliest labels.")] = 1,
+    min_confidence: Annotated[float, Option(min=0, max=1, help="Give no label below this.")] = 0.0,
+    form: Annotated[Literal["table", "csv", "jsonl"], Option("--format")] = "table",
+    checkpoint: Checkpoint = None,
+    header: Annotated[bool | None, Option(help="Whether the file has a header.")] = None,
+    columns: Annotated[
+        str | None, Option(metavar="A,B,...", help="Names for a file with no header.")
+    ] = None,
+    separator: Annotated[str | None, Option(help=r"The character between cells, or \t.")] = None,
+    quoting: Annotated[bool | None, Option(help="Whether quotes enclose cells.")] = None,
+    encoding: Annotated[str | None, Option(help="Such as cp1252. Also for standard input.")] = None,
+    member: Annotated[str | None, Option(help="The file in a zip, or the sheet.")] = None,
+) -> None:
+    """Label texts: arguments, the lines of standard input, or a file's rows.
+
+    There is one output row for each input row, in order. Its status is ok; unsure, below
+    --min-confidence; or unknown, where the model knows nothing in the input.
+
+    \b
+    Examples:
+      newsdesk predict ngrams "Central bank holds rates" --top 2
+      newsdesk predict ngrams --input new.csv --keep id --format csv
+      cat headlines.txt | newsdesk predict ../headline-model --format jsonl
+    """
+    from newsdesk.cli.formats import write_answers
+    from newsdesk.workflows import predict as workflow
+    from newsdesk.workflows.models import open_model
+
+    if texts and file:
+        raise NewsdeskError("Give texts or --input, not both.")
+    if (column or keep) and not file:
+        raise NewsdeskError("--column and --keep are for a table. Name it with --input.")
+    model = open_model(name, checkpoint)
+    reads = model.featurizer.reads
+    if texts:
+        blocks = iter([workflow.argument_rows(texts, reads)])
+    elif file:
+        from newsdesk.corpus.tables import Layout
+
+        named = tuple(columns.split(",")) if columns else None
+        layout = Layout(
+            named, header, "\t" if separator == r"\t" else separator, quoting, encoding, member
+        )
+        blocks = workflow.file_rows(file, reads, column, keep or [], layout)
+    elif sys.stdin is None:
+        raise NewsdeskError("Standard input is closed. Give texts, or --input.")
+    else:
+        blocks = workflow.line_rows(sys.stdin.buffer, "Standard input", reads, encoding)
+    try:
+        write_answers(
+            (workflow.answer(model, block, top, min_confidence) for block in blocks), form
+        )
+    except NewsdeskError as error:  # the reader names its settings as params.yaml does
+        flags = r"corpus\.(header|columns|separator|quoting|encoding|member)"
+        raise NewsdeskError(re.sub(flags, r"--\1", str(error))) from None

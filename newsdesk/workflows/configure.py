@@ -1,0 +1,74 @@
+"""Giving each stage a file with its own settings and a hash of its own code, and nothing else.
+
+DVC then re-runs a stage exactly when that file, or the stage's data, changes.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from newsdesk import files
+from newsdesk.corpus.sources import describe
+from newsdesk.errors import NewsdeskError
+from newsdesk.fingerprint import code_hash
+from newsdesk.records import flatten
+from newsdesk.settings.check import check_params
+from newsdesk.settings.documents import read_yaml
+from newsdesk.settings.plans import AuditPlan, BenchmarkPlan, EmbedPlan, FeaturePlan, SplitPlan
+from newsdesk.settings.schema import Columns, Params
+from newsdesk.workflows.project import PARAMS, SETTINGS, STAGES
+from newsdesk.workflows.stage import settings_file
+
+
+def configure() -> Params:
+    params = check_params(read_yaml(PARAMS), more=missing_sources)
+    with files.atomic(SETTINGS) as scratch:
+        for path, document in settings_files(params, Path()).items():
+            files.write_json(scratch / path.relative_to(SETTINGS), document)
+    return params
+
+
+def settings_files(params: Params, root: Path) -> dict[Path, object]:
+    documents: dict[Path, object] = {}
+    hashes: dict[str, str] = {}
+    for script, name, settings in _plans(params):
+        if script not in hashes:
+            hashes[script] = code_hash(root / STAGES / f"{script}.py")
+        documents[settings_file(script, name)] = {
+            "code": hashes[script],
+            "settings": flatten(settings, {}),
+        }
+    return documents
+
+
+def missing_sources(params: Params) -> Iterator[str]:
+    for section in ("corpus", "vectors", "encoder"):
+        if source := getattr(getattr(params, section), "source", None):
+            try:
+                describe(source, section)
+            except NewsdeskError as error:
+                yield str(error)
+
+
+def _plans(params: Params) -> Iterator[tuple[str, str | None, object]]:
+    corpus, columns = params.corpus, params.corpus.input_columns()
+    yield "download_corpus", None, corpus.source
+    yield "split", None, SplitPlan(replace(corpus, source=""), params.split)
+    if params.vectors.source:
+        yield "download_vectors", None, params.vectors.source
+        yield "vectors", None, params.vectors.source
+        used = dict.fromkeys(variant.features for variant in params.models.values())
+        yield "audit_words", None, [name for name in used if params.features[name].vectors]
+    if params.encoder.source:
+        yield "embed", None, EmbedPlan(params.encoder.source, Columns(columns.text))
+    for name, features in params.features.items():
+        yield "featurize", name, FeaturePlan(features, columns.read_by(features))
+    for name, variant in params.models.items():
+        yield "train", name, variant
+        yield "evaluate", name, variant.features
+    yield "report", None, list(params.models)
+
+    networks = {name: params.models[name].network_only() for name in params.benchmark.models}
+    yield "benchmark", None, BenchmarkPlan(params.benchmark, networks)
+    audit = replace(params.audit, group=params.audit.group or params.split.group)
+    yield "audit", None, AuditPlan(columns, audit)

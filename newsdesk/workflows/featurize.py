@@ -1,0 +1,60 @@
+"""The embed and featurize stages."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from newsdesk import files
+from newsdesk.corpus.parts import PARTS, load_part, load_truth, texts_of
+from newsdesk.corpus.sources import describe
+from newsdesk.features import hub
+from newsdesk.features.embeddings import Embedded, Encoder
+from newsdesk.features.featurizer import fit_featurizer
+from newsdesk.features.storage import save_features
+from newsdesk.features.vectors.sources import vectors_for
+from newsdesk.records import load_record, save_record
+from newsdesk.settings.plans import EmbedPlan, FeaturePlan
+from newsdesk.workflows.project import COVERAGE, EMBEDDINGS, SPLIT, VECTORS
+
+_EMBEDDED = EMBEDDINGS / "embeddings.safetensors"
+
+
+def embed(plan: EmbedPlan) -> None:
+    encoder = Encoder(folder=plan.source)
+    if descriptor := describe(plan.source, "encoder"):
+        assert descriptor.hub
+        encoder = Encoder(descriptor.hub, hub.snapshot(descriptor.hub, descriptor.revision).name)
+    tables = {part: load_part(SPLIT, part, plan.columns.text) for part in PARTS}
+    parts = {part: encoder.embed(texts_of(table, plan.columns)) for part, table in tables.items()}
+    save_record(_EMBEDDED, Embedded(encoder, parts))
+
+
+def featurize(plan: FeaturePlan, folder: Path) -> str:
+    """Fit on train and transform all parts. Returns a line that sums it up."""
+    settings, columns = plan.features, plan.columns
+    tables = {part: load_part(SPLIT, part, columns.inputs) for part in PARTS}
+    texts = texts_of(tables["train"], columns)
+    vectors = vectors_for(VECTORS, texts, settings.vectors.tokenizer) if settings.vectors else None
+    embedded = load_record(_EMBEDDED, Embedded) if settings.embeddings else None
+
+    outputs = len(load_truth(SPLIT).task.outputs)
+    sentences = (embedded.encoder, embedded.parts["train"]) if embedded else None
+    featurizer, train = fit_featurizer(
+        tables["train"], columns, settings, outputs, vectors, sentences
+    )
+    parts = {"train": train} | {
+        part: featurizer.transform(tables[part], embedded.parts[part] if embedded else None)
+        for part in PARTS[1:]
+    }
+
+    summary = f"{featurizer.sparse_width + featurizer.dense_width:,} features"
+    with files.atomic(folder) as scratch:
+        save_features(scratch, featurizer, parts)
+        if featurizer.mean:
+            everything = [text for table in tables.values() for text in texts_of(table, columns)]
+            coverage = featurizer.mean.coverage(everything)
+            files.write_json(scratch / COVERAGE, asdict(coverage))
+            summary += (
+                f"; the vectors know {coverage.known_tokens / max(coverage.tokens, 1):.1%} of the "
+                f"tokens, and {coverage.texts_with_no_known_word:,} texts have no known word"
+            )
+    return summary + "."

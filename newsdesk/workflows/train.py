@@ -1,0 +1,66 @@
+"""The train stage."""
+
+import hashlib
+import math
+import sys
+from pathlib import Path
+
+from newsdesk import files
+from newsdesk.corpus.parts import load_truth
+from newsdesk.corpus.task import Task
+from newsdesk.features.featurizer import Featurizer
+from newsdesk.features.storage import features_checksum, load_featurizer, load_inputs
+from newsdesk.model.folder import write_model
+from newsdesk.progress import progress
+from newsdesk.settings.schema import Variant
+from newsdesk.training.checkpoints import Checkpoints
+from newsdesk.training.examples import Labelled
+from newsdesk.training.fit import fit
+from newsdesk.training.loop import Epoch
+from newsdesk.workflows.project import CURVES, FEATURES, MODELS, RESUME, SPLIT
+from newsdesk.workflows.stage import settings_file
+
+
+def training_data(
+    features: str, root: Path = Path()
+) -> tuple[Task, Featurizer, Labelled, Labelled]:
+    """What `fit` needs: the task, the featurizer, and the train and valid rows."""
+    truth, folder = load_truth(root / SPLIT), root / FEATURES / features
+    train, valid = (
+        Labelled(load_inputs(folder, part), truth.parts[part].targets)
+        for part in ("train", "valid")
+    )
+    return truth.task, load_featurizer(folder), train, valid
+
+
+def train_variant(name: str, variant: Variant) -> str:
+    """Train, or go on from an interrupted run. Returns a line that sums it up."""
+    task, featurizer, rows, valid = training_data(variant.features)
+    key = hashlib.sha256(settings_file("train", name).read_bytes())  # which has the code's hash
+    key.update(features_checksum(FEATURES / variant.features))
+    key.update(repr(task).encode() + rows.targets.tobytes() + valid.targets.tobytes())
+    checkpoints = Checkpoints(RESUME / name, key.hexdigest()[:16], variant.checkpoints)
+    if checkpoints.epochs:
+        print(f"Resuming {name} after epoch {checkpoints.epochs[-1]}.", file=sys.stderr)
+
+    with progress(f"training {name}", variant.epochs) as report:
+
+        def show(number: int, epoch: Epoch) -> None:
+            report(number, f"epoch {number}/{variant.epochs}, loss {epoch.train_loss:.4f}")
+
+        model, run = fit(task, featurizer, variant, rows, valid, checkpoints, show)
+
+    curves: dict[str, list[float]] = {"epoch": list(range(1, len(run.curves) + 1))}
+    for field, values in zip(Epoch._fields, zip(*run.curves, strict=True), strict=True):
+        if not math.isnan(values[0]) and not (task.kind == "regression" and "accuracy" in field):
+            curves[field] = [float(f"{value:.5g}") for value in values]
+    with files.atomic(MODELS / name) as scratch:
+        write_model(model, scratch)
+        files.write_json(scratch / CURVES, curves)
+        checkpoints.publish(scratch / "checkpoints")
+    checkpoints.discard()
+    chosen = (
+        f"{key.replace('_', ' ')} {values[run.chosen - 1]:.4g}"
+        for key, values in list(curves.items())[1:]
+    )
+    return f"{name}: epoch {run.chosen} of {len(run.curves)}, {', '.join(chosen)}"

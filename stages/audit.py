@@ -1,0 +1,18 @@
+"""Look for leaks and wrong labels, and draw the learning curve."""
+
+from newsdesk.escapes import write_sheet
+from newsdesk.evaluation.audit.findings import audit, write_findings
+from newsdesk.evaluation.charts.overview import draw_learning_curve
+from newsdesk.files import write_json
+from newsdesk.settings.plans import AuditPlan
+from newsdesk.workflows.project import AUDIT, METRICS, PLOTS, SPLIT
+from newsdesk.workflows.stage import stage
+
+with stage(AuditPlan) as plan:
+    findings = audit(SPLIT, plan)
+    curve = findings.curve
+    write_findings(findings, AUDIT)
+    write_json(METRICS / "audit.json", findings.counts)
+    write_sheet(PLOTS / "learning_curve.csv", ["rows", curve.metric], curve.points.items())
+    draw_learning_curve(PLOTS / "learning_curve.png", curve.answer(), curve.metric, curve.points)
+    print(f"{findings.summary()}\nThe rows are in {AUDIT / 'rows.csv'}.")

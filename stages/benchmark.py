@@ -1,0 +1,17 @@
+"""Time an epoch for each engine, device and batch size."""
+
+from newsdesk.escapes import write_sheet
+from newsdesk.evaluation.charts.benchmark import draw_benchmark
+from newsdesk.settings.plans import BenchmarkPlan
+from newsdesk.training.timing import Timing, engines_to_time, time_epochs
+from newsdesk.workflows.project import PLOTS
+from newsdesk.workflows.stage import stage
+from newsdesk.workflows.train import training_data
+
+with stage(BenchmarkPlan) as plan:
+    engines, remark = engines_to_time(plan.settings)
+    print(remark)
+    task, featurizer, rows, _ = training_data(plan.settings.features)
+    timings = list(time_epochs(plan, engines, task, featurizer, rows))
+    write_sheet(PLOTS / "benchmark.csv", Timing._fields, timings)
+    draw_benchmark(PLOTS / "benchmark.png", timings)
