@@ -76,7 +76,7 @@ def gunzip(path: Path) -> Iterator[bytes]:
             while block := file.read(2**20):
                 check_limit(file.tell(), "it unpacks to")
                 yield block
-    except (EOFError, gzip.BadGzipFile, isal_zlib.error):  # type: ignore[misc]
+    except (EOFError, gzip.BadGzipFile, isal_zlib.error):
         raise Flaw("it is a gzip file that is cut short or damaged") from None
 
 
