@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from newsdesk import __version__
-from newsdesk.cli import explain, export, init, predict, scores
+from newsdesk.cli import explain, export, init, predict, scores, sweep
 from newsdesk.errors import without_traceback
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ for command in (
     explain.explain,
     export.export,
     scores.scores,
+    sweep.sweep,
     init.pin,
 ):
     app.command()(command)

@@ -1,0 +1,52 @@
+"""How badly a trial may do before it is stopped.
+
+The limits are fixed before the trial starts and travel with it, so a worker never has to ask.
+"""
+
+import math
+
+from newsdesk.settings.schema import Training
+from newsdesk.workflows.sweep.space import Space
+from newsdesk.workflows.sweep.trial import Data, Trial, ranked
+
+LEADERS = 3
+# The share of its epochs that a trial always gets. A decaying rate pays off late.
+GRACE = {"constant": 0.25, "linear": 0.5, "cosine": 0.5}
+
+
+def limits(settings: Training, earlier: list[Trial], space: Space, data: Data) -> tuple[float, ...]:
+    """For each epoch but the last: a standard error worse than any of the best trials of the
+    same kind was, when it had done the same share of its own epochs.
+    """
+    leaders: list[tuple[tuple[float, ...], int]] = []
+    for trial in ranked(earlier, data.metric):
+        other = space.settings(trial.point)
+        if trial.outcome.errors and _kind(other) == _kind(settings):
+            leaders.append((trial.outcome.errors, other.epochs))
+        if len(leaders) == LEADERS:
+            break
+    else:
+        return ()
+
+    def limit(epoch: int) -> float:
+        if epoch < GRACE[settings.schedule] * settings.epochs:
+            return math.inf
+        worst = max(
+            errors[min(max(epoch * epochs // settings.epochs, 1), len(errors)) - 1]
+            for errors, epochs in leaders
+        )
+        return worst + _standard_error(worst, data)
+
+    return tuple(map(limit, range(1, settings.epochs)))
+
+
+def _kind(settings: Training) -> tuple[object, ...]:
+    """Trials whose curves can be compared."""
+    return settings.schedule == "constant", settings.loss, settings.class_weights
+
+
+def _standard_error(error: float, data: Data) -> float:
+    rows = len(data.valid.targets)
+    if data.task.kind == "regression":
+        return error * math.sqrt(2 / rows)
+    return max(math.sqrt(max(error * (1 - error), 0) / rows), 1 / rows)
