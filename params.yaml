@@ -42,7 +42,7 @@ features:
   hybrid:
     needs: vectors
     ngrams: {words: 2, characters: [3, 4, 5], weighting: tfidf}
-    vectors: {tokenizer: vocabulary, length: 0.5}
+    vectors: {tokenizer: vocabulary, length: 0.35}
 
 train:  # defaults, any of which a variant may override
   lr: 0.01

@@ -27,13 +27,22 @@ def new_table(features: int, width: int) -> np.ndarray:
     return aligned_zeros(features, padded(width, NARROW if width <= 2 * NARROW else WIDE))
 
 
-def multiply(rows: Sparse, values: np.ndarray) -> np.ndarray:
-    """`rows @ values`"""
-    table = new_table(*values.shape)
+def multiply(sparse: Sparse, values: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
+    """`sparse[rows] @ values`"""
+    rows = np.arange(len(sparse.words.starts) - 1) if rows is None else rows
+    table, result = new_table(*values.shape), new_table(len(rows), values.shape[1])
     table[:, : values.shape[1]] = values
-    result = new_table(len(rows.words.starts) - 1, values.shape[1])
-    _multiply(rows, table, result)
+    _multiply(sparse, rows, table, result)
     return result[:, : values.shape[1]]
+
+
+def sum_by_class(
+    sparse: Sparse, rows: np.ndarray, labels: np.ndarray, shape: tuple[int, int]
+) -> np.ndarray:
+    """`(features, classes)`: the sum of those `rows` that have each label."""
+    table = new_table(*shape)
+    _sum_by_class(sparse, rows, labels, table, aligned_zeros(table.shape[1]))
+    return table[:, : shape[1]]
 
 
 @kernel
@@ -109,7 +118,18 @@ def add(array: np.ndarray, at: int, factor: Any, vector: Any) -> None:
 
 
 @kernel
-def _multiply(rows: Sparse, table: np.ndarray, result: np.ndarray) -> int:
-    for row in range(len(result)):
-        gather(rows, row, table, np.float32(1), result[row])
+def _multiply(sparse: Sparse, rows: np.ndarray, table: np.ndarray, result: np.ndarray) -> int:
+    for at in range(len(rows)):
+        gather(sparse, rows[at], table, np.float32(1), result[at])
+    return 0
+
+
+@kernel
+def _sum_by_class(
+    sparse: Sparse, rows: np.ndarray, labels: np.ndarray, table: np.ndarray, one_hot: np.ndarray
+) -> int:
+    for at in range(len(rows)):
+        one_hot[labels[rows[at]]] = 1
+        scatter(sparse, rows[at], table, np.float32(1), one_hot)
+        one_hot[labels[rows[at]]] = 0
     return 0

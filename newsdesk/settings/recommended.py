@@ -2,8 +2,8 @@
 
 from newsdesk.settings.schema import Loss, TaskKind, Training
 
-VECTOR_LENGTH = 0.5  # of the mean word vector, beside n-grams of length 1
-EMBEDDING_LENGTH = 1.0
+VECTOR_LENGTH = 0.35  # of the mean word vector, beside n-grams of length 1
+EMBEDDING_LENGTH = 0.4
 
 _NGRAM_STEPS: dict[TaskKind, tuple[Loss, float]] = {
     "classification": ("hinge", 0.5),

@@ -106,7 +106,7 @@ class VectorSettings(Section):
 
 @dataclass(frozen=True)
 class EmbeddingSettings(Section):
-    length: Positive = 1.0
+    length: Positive = 0.4
 
 
 @dataclass(frozen=True)
@@ -174,7 +174,7 @@ class Benchmark(Section):
 @dataclass(frozen=True)
 class Audit(Section):
     group: str | None = None
-    folds: Annotated[int, Interval(ge=2, le=20)] = 5
+    folds: Annotated[int, Interval(ge=2, le=20)] = 10
     suspects: Count = 1000
 
 

@@ -27,12 +27,11 @@ class Probe:
     def train(self, rows: np.ndarray | None = None) -> Model:
         return fit(self.task, self.featurizer, self.settings, replace(self.data, rows=rows))[0]
 
-    def out_of_fold(self, folds: np.ndarray, trusted: np.ndarray) -> np.ndarray:
-        """Each row's scores, from a model trained on the `trusted` rows of the other folds."""
+    def out_of_fold(self, folds: np.ndarray) -> np.ndarray:
+        """Each row's scores, from a model trained on the other folds."""
 
         def held_out(fold: int) -> np.ndarray:
-            rows = np.flatnonzero((folds != fold) & trusted)
-            model = self.train(rows if len(rows) else np.flatnonzero(folds != fold))
+            model = self.train(np.flatnonzero(folds != fold))
             return model.network.scores(self.data.inputs, np.flatnonzero(folds == fold))
 
         with ThreadPoolExecutor(THREADS) as pool:
