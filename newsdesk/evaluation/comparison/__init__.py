@@ -1,0 +1,1 @@
+"""Whether two revisions of a variant really differ, from their predictions alone."""
