@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from newsdesk import __version__
-from newsdesk.cli import explain, export, init, predict, scores, sweep
+from newsdesk.cli import explain, export, init, predict, review, scores, sweep
 from newsdesk.errors import without_traceback
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ for command in (
     predict.predict,
     explain.explain,
     export.export,
+    review.review,
     scores.scores,
     sweep.sweep,
     init.pin,

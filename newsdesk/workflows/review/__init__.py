@@ -1,0 +1,1 @@
+"""`newsdesk review`: the workspace against a revision, from what Git tracks."""
