@@ -14,6 +14,7 @@ from newsdesk.workflows.sweep.workers import Workers
 
 try:
     from distributed import Client, KilledWorker
+    from distributed.comm import get_address_host_port
 
     from newsdesk.workflows.sweep import remote
 except ImportError:
@@ -56,14 +57,15 @@ def cluster_workers(address: str, data: Data) -> Iterator[Workers]:
 
 
 def _connect(address: str) -> Client:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs what it also raises
+    for name in ("distributed", "distributed.client"):  # they log what they also raise
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
-        if not address.strip():  # Dask would start a cluster of its own
-            raise ValueError("the address is empty")
+        # A Client that is given a malformed address hangs when it is closed.
+        get_address_host_port(address)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # other libraries' versions; ours is checked below
             return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError) as error:
+    except (OSError, ValueError, RuntimeError) as error:
         raise NewsdeskError(
             f"No Dask scheduler answers at {address} ({error}). Give the address that "
             "`dask scheduler` prints, as in tcp://HOST:8786."

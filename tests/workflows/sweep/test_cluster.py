@@ -122,6 +122,12 @@ def test_an_address_that_does_not_answer_is_named(data, monkeypatch):
             pass
 
 
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "127.0.0.1:port", "tpc://127.0.0.1:port"])
+def test_a_malformed_address_is_refused(data, address):
+    with pytest.raises(NewsdeskError, match="HOST:8786"), cluster.cluster_workers(address, data):
+        pass
+
+
 def test_without_dask_the_extra_is_named(tickets, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, cluster.__name__)
