@@ -31,6 +31,7 @@ def weigh(gains: np.ndarray, groups: np.ndarray, right_or_wrong: bool) -> Eviden
         fixed, broken = int((gains > 0).sum()), int((gains < 0).sum())
         interval = _bonett_price(fixed, broken, len(gains))
         return Evidence("exact McNemar", len(gains), _sign_test(fixed, broken), interval)
+    sums[np.abs(sums) < 1e-12 * np.abs(gains).max()] = 0  # what gains that cancel leave behind
     method = "sign flips by row" if len(sums) == len(gains) else "sign flips by group"
     return Evidence(method, len(sums), _sign_flips(sums), _student(sums, sizes))
 
@@ -52,9 +53,8 @@ def _sign_test(up: int, down: int) -> float:
 def _sign_flips(sums: np.ndarray) -> float:
     from scipy.stats import monte_carlo_test, permutation_test
 
-    sizes = np.abs(sums)
-    sums = sums[sizes > 1e-12 * sizes.max()]  # gains that cancel leave a rounding error
-    if not len(sums) or np.allclose(np.abs(sums), sizes.max(), atol=0):
+    sums = sums[sums != 0]
+    if not len(sums) or np.allclose(np.abs(sums), abs(sums[0]), atol=0):
         return _sign_test(int((sums > 0).sum()), int((sums < 0).sum()))
     if len(sums) <= _EXHAUSTIVE:
         every = permutation_test((sums,), np.sum, permutation_type="samples", n_resamples=np.inf)

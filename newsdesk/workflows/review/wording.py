@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from newsdesk.corpus.rows import plural
 from newsdesk.evaluation.comparison.movement import Example
 from newsdesk.evaluation.comparison.parts import PartComparison
 from newsdesk.evaluation.comparison.verdicts import Comparison
@@ -42,27 +43,34 @@ def ranked(review: Review) -> list[VariantReview]:
 def tally(review: Review) -> str:
     counts = Counter(verdict(each.comparison) for each in ranked(review))
     phrases = {"no clear difference": "with no clear difference"}
-    return ", ".join(f"{count} {phrases.get(word, word)}" for word, count in counts.items())
+    return ", ".join(
+        f"{count if at else plural(count, 'variant')} {phrases.get(word, word)}"
+        for at, (word, count) in enumerate(counts.items())
+    )
 
 
-def number(value: float | None, sign: str = "") -> str:
-    """Four decimals near 1, and about as many digits elsewhere."""
+def number(value: float | None, sign: str = "", beside: float = 0.0) -> str:
+    """Four decimals near 1, and about as many digits elsewhere, or as the number `beside` it."""
     if value is None:
         return "-"
-    size = abs(value)
+    size = max(abs(value), beside)
     if 0 < size < 1e-4 or size >= 1e9:
         return f"{value:{sign}.2e}"
     decimals = 4 if size < 10 else 2 if size < 1000 else 0
-    return f"{value:{sign if size else ''},.{decimals}f}"
+    return f"{value:{sign if value else ''},.{decimals}f}"
 
 
 def movement(before: float | None, after: float | None) -> str:
     return number(after) if before == after else f"{number(before)} → {number(after)}"
 
 
+def difference(part: PartComparison, value: float | None) -> str:
+    return number(value, "+", part.after.get(part.metric, 0.0))
+
+
 def interval(part: PartComparison) -> str:
     ends = part.evidence and part.evidence.interval
-    return " to ".join(number(end, "+") for end in ends) if ends else "-"
+    return " to ".join(difference(part, end) for end in ends) if ends else "-"
 
 
 def p_value(p: float | None) -> str:
@@ -93,7 +101,7 @@ def summary(review: Review) -> list[list[str]]:
         comparison, judged = variant.comparison, variant.comparison.judged
         odd = "" if comparison.part == lead.part else f" ({comparison.part})"
         line = [variant.name, verdict(comparison), score(judged) + odd]
-        line += [number(judged.difference, "+"), interval(judged), p_value(comparison.p)]
+        line += [difference(judged, judged.difference), interval(judged), p_value(comparison.p)]
         lines.append([*line, score(judged, 1), *(score(comparison.parts.get(p)) for p in beside)])
     return lines
 
@@ -136,7 +144,7 @@ def evidence(comparison: Comparison) -> str:
     if comparison.p is None:
         return counts
     corrected = f", corrected for {comparison.tested} variants" * (comparison.tested > 1)
-    return f"{counts} Test: {judged.evidence.method}{corrected}."
+    return f"{counts} Paired test: {judged.evidence.method}{corrected}."
 
 
 def heading(variant: VariantReview, outcome: str) -> str:
