@@ -7,7 +7,10 @@ from filelock import FileLock
 from hypothesis import settings
 
 from newsdesk.corpus.table import read_csv
+from newsdesk.features.vectors.sources import cached_store
+from tests.models import KINDS, table_of, trained
 from tests.projects import ROOT, Project
+from tests.vectors import write_vectors_for
 
 HEADLINES = ROOT / "newsdesk/workflows/init/presets/sample/headlines.csv"
 
@@ -71,3 +74,25 @@ def headlines():
     """The bundled sample's texts and labels."""
     table = read_csv(HEADLINES)
     return table["TITLE"], table["CATEGORY"]
+
+
+@pytest.fixture(scope="session")
+def table(headlines):
+    return table_of(headlines)
+
+
+@pytest.fixture(scope="session")
+def vectors_file(headlines, tmp_path_factory):
+    return write_vectors_for(headlines[0], tmp_path_factory.mktemp("vectors") / "vectors.bin")
+
+
+@pytest.fixture(scope="session")
+def models(table, vectors_file):
+    """One small model of each of `KINDS`."""
+    return {kind: trained(kind, table, cached_store(vectors_file)) for kind in KINDS}
+
+
+@pytest.fixture(scope="session")
+def sample(built):
+    """What `make demo` runs."""
+    return built("sample", "--preset", "sample")

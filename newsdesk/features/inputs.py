@@ -1,6 +1,6 @@
 """The numbers that a network reads, in the form that kernels take."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -59,6 +59,18 @@ def from_entries(rows: int, at: np.ndarray, columns: np.ndarray, values: np.ndar
     order = np.argsort(at, kind="stable")
     starts = np.searchsorted(at[order], np.arange(rows + 1))
     return Csr(starts, columns[order].astype(np.int32), values[order].astype(np.float32))
+
+
+def multiplied_out(sparse: Sparse, features: int) -> Any:
+    """As one SciPy matrix."""
+    from scipy.sparse import csr_array
+
+    widths = len(sparse.spelling.starts) - 1, features, features
+    words, spelling, direct = (
+        csr_array((values, columns, starts), (len(starts) - 1, width))
+        for (starts, columns, values), width in zip(sparse, widths, strict=True)
+    )
+    return words @ spelling + direct
 
 
 def tally(starts: np.ndarray, ids: np.ndarray, width: int) -> Csr:

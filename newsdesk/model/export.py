@@ -55,7 +55,7 @@ def save(model: Model, folder: Path) -> None:
     """Write a `standalone` model. Only an earlier model is ever replaced."""
     folder = folder.resolve()
     held = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-    replaceable = held <= {DESCRIPTION, ARRAYS, _ENCODER} and (DESCRIPTION in held or not held)
+    replaceable = not held or held - {_ENCODER} == {DESCRIPTION, ARRAYS}
     if folder.is_file() or not replaceable:
         raise NewsdeskError(f"{folder} holds something other than a model. Name a new folder.")
     if folder == Path.cwd():

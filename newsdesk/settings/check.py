@@ -112,7 +112,7 @@ def _parse(kind: Any, data: Any, path: tuple[str, ...], mistakes: list[str]) -> 
             elif problem["type"] == "missing":
                 mistakes.append(f"{'.'.join(where)} is missing.")
             elif problem["type"] != "too_short" or not problem["input"]:
-                shown = "empty" if problem["input"] is None else str(problem["input"])[:60]
+                shown = _shown(problem["input"])
                 reasons.setdefault(where, (shown, []))[1].append(_wanted(problem))
         for where, (shown, wanted) in reasons.items():
             mistakes.append(f"{'.'.join(where)} is {shown}, but should be {' or '.join(wanted)}.")
@@ -150,6 +150,11 @@ def _locate(kind: Any, location: tuple[Any, ...]) -> tuple[Any, list[str]]:
         keys.append(str(key))
         owner, kind = section, section and get_type_hints(section).get(key)
     return owner, keys
+
+
+def _shown(value: Any) -> str:
+    text = "empty" if value is None else str(value)
+    return "a URL" if "://" in text else text[:60]  # a URL may hold a secret
 
 
 def _wanted(problem: Any) -> str:

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from newsdesk.features.inputs import Sparse
+from newsdesk.features.inputs import Sparse, multiplied_out
 from newsdesk.model.network import Network, Tensors
 from newsdesk.settings.schema import Loss, Training
 from newsdesk.training.examples import Examples
@@ -58,6 +58,12 @@ class TorchEngine:
         )
 
     def run_epoch(self, order: np.ndarray, rates: np.ndarray) -> tuple[float, float]:
+        loss, accuracy = self.queue_epoch(order, rates).tolist()
+        self.network.assign({name: _array(each) for name, each in self.parameters.items()})
+        return loss, accuracy
+
+    def queue_epoch(self, order: np.ndarray, rates: np.ndarray) -> Tensor:
+        """Hand the device an epoch's work. The loss and the accuracy will be in the result."""
         size, rows = self.settings.batch_size, self._resident(order)
         targets, weights = self.targets[rows], self.weights[rows]
         bags = self.bags.batches(order, rows, size) if self.bags else [None] * len(rates)
@@ -76,8 +82,7 @@ class TorchEngine:
 
         scores = torch.cat(outputs)
         loss = row_losses(self.loss, scores, targets) @ weights / len(order)
-        self.network.assign({name: _array(each) for name, each in self.parameters.items()})
-        return loss.item(), _accuracy(self.loss, scores, targets).item()
+        return torch.stack([loss, _accuracy(self.loss, scores, targets)])
 
     def forward(self, values: Tensor, bag: Bag | None) -> Tensor:
         for layer in range(self.layers):
@@ -121,14 +126,7 @@ class Bags:
     """Sparse rows on the device, multiplied out."""
 
     def __init__(self, sparse: Sparse, features: int, device: str) -> None:
-        from scipy.sparse import csr_array
-
-        widths = len(sparse.spelling.starts) - 1, features, features
-        words, spelling, direct = (
-            csr_array((values, columns, starts), (len(starts) - 1, width))
-            for (starts, columns, values), width in zip(sparse, widths, strict=True)
-        )
-        matrix = words @ spelling + direct
+        matrix = multiplied_out(sparse, features)
         self.lengths = np.diff(matrix.indptr)
         self.starts, self.columns = (
             torch.tensor(each, dtype=torch.int64, device=device)

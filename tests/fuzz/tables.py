@@ -1,34 +1,24 @@
-"""Mutates sample tables and reads them. Anything but a NewsdeskError is a crash.
-
-python -m tests.fuzz.tables SECONDS [SEED]
-"""
+"""The table reader and the number parser."""
 
 import bz2
 import gzip
 import io
 import json
 import lzma
-import random
-import sys
-import tempfile
-import time
 import zipfile
 from contextlib import suppress
-from pathlib import Path
+from functools import cache
 
 import numpy as np
 
 from newsdesk.corpus.numbers import decimal_mark, parse_numbers
 from newsdesk.corpus.table import concatenate, read_csv, write_csv
-from newsdesk.corpus.tables import Layout, stream_table
+from newsdesk.corpus.tables import Layout, stream_lines, stream_table
 from newsdesk.errors import NewsdeskError
 from tests.corpus import table_forms as forms
+from tests.fuzz.driver import mutate
 
 NUMBERS = ["1,234", "1.234,5", "−3.5e2", "($1,200.50)", "12 %", "NA", "007", "１２円", "inf", ""]
-TOKENS = [
-    *(bytes([byte]) for byte in b'"\t\n\r,;| \0\\{}[]:.-+e%$()019\x81\xe9\xff'),
-    *(word.encode() for word in ["\ufeff", "__label__", "sep=", "text", "\\ud83d", "null", "あ"]),
-]
 WANTED = [(), ("text", "label"), ("text",), ("2", "1"), ("1",)]
 STATED = {
     "columns": [("text",), ("text", "label"), ("a", "a"), ("", "")],
@@ -46,6 +36,7 @@ PACKERS = [
 ]
 
 
+@cache
 def samples():
     texts = [
         *(forms.delimited(separator=separator) for separator in ",;\t"),
@@ -59,24 +50,6 @@ def samples():
     ]
     binary = [forms.xlsx(), forms.ods(), forms.xls(), forms.parquet(compression="none")]
     return [text.encode() for text in texts] * 2 + [texts[0].encode("utf-16"), *binary]
-
-
-def mutate(content, rng):
-    data = bytearray(content)
-    for _ in range(rng.choice([0, 1, 1, 2, 4, 12])):
-        at, span = rng.randrange(len(data) + 1), rng.choice([1, 1, 2, 8, 64])
-        match rng.randrange(6):
-            case 0 | 1:
-                data[at:at] = rng.choice(TOKENS) * rng.choice([1, 1, 1, 2, 50])
-            case 2:
-                data[at : at + 1] = rng.randbytes(1)
-            case 3:
-                del data[at : at + span]
-            case 4:
-                data[at:at] = data[rng.randrange(len(data) + 1) :][:span]
-            case 5:
-                data = data[:at] if rng.random() < 0.5 else data[at:]
-    return bytes(data)
 
 
 def make_file(content, rng):
@@ -113,31 +86,12 @@ def check_numbers(cells, mark):
         assert not np.isinf(values).any()
 
 
-def run(seconds=None, cases=None, seed=0):
-    """Try cases until either bound is reached, and return how many were tried."""
-    rng, contents, start, done = random.Random(seed), samples(), time.monotonic(), 0
-    with tempfile.TemporaryDirectory() as folder:
-        while done != cases and (seconds is None or time.monotonic() - start < seconds):
-            path = Path(
-                folder, "data" + rng.choice([".csv", ".csv", ".tsv", ".txt", ".txt", ".json"])
-            )
-            path.write_bytes(content := make_file(rng.choice(contents), rng))
-            layout = Layout(**{k: rng.choice(v) for k, v in STATED.items() if rng.random() < 0.1})
-            arguments = (path, rng.choice(WANTED), layout, rng.random() < 0.5)
-            cells = [
-                mutate(n.encode(), rng).decode(errors="ignore") for n in rng.sample(NUMBERS, 2)
-            ]
-            try:
-                check_numbers(cells, rng.choice([None, ".", ","]))
-                with suppress(NewsdeskError):
-                    check_table(*arguments)
-            except BaseException as error:
-                error.add_note(f"seed {seed}, case {done}: {arguments} {cells} {content!r}")
-                raise
-            done += 1
-    return done
-
-
-if __name__ == "__main__":
-    seed = int(sys.argv[2]) if len(sys.argv) > 2 else 0
-    print(f"{run(seconds=float(sys.argv[1]), seed=seed):,} cases, no crash")
+def case(rng, folder):
+    path = folder / ("data" + rng.choice([".csv", ".csv", ".tsv", ".txt", ".txt", ".json"]))
+    path.write_bytes(make_file(rng.choice(samples()), rng))
+    layout = Layout(**{k: rng.choice(v) for k, v in STATED.items() if rng.random() < 0.1})
+    cells = [mutate(n.encode(), rng).decode(errors="ignore") for n in rng.sample(NUMBERS, 2)]
+    check_numbers(cells, rng.choice([None, ".", ","]))
+    if rng.random() < 0.1:
+        list(stream_lines(path, "text", layout) or ())
+    check_table(path, rng.choice(WANTED), layout, rng.random() < 0.5)

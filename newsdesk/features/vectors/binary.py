@@ -13,6 +13,7 @@ from newsdesk.features.vectors.store import Block
 from newsdesk.native import kernel
 
 BLOCK_BYTES = 2**22
+_LONGEST_PHRASE = 64  # bytes after a word's first space
 _SPACE, _NEWLINE = 32, 10
 _EXPONENT = 0x7F80  # all set in the upper half of an infinity or a NaN
 
@@ -24,7 +25,8 @@ def read_binary(file: IO[bytes], name: str, words: int, dimensions: int) -> Iter
         data = np.frombuffer(rest + chunk, np.uint8)
         room = min(words - done, len(data) // (4 * dimensions + 1))
         keys, ends = np.empty(room, np.uint64), np.empty(room, np.int64)
-        count = _find_records(data, 4 * dimensions, limits.WORD_BYTES, keys, ends)
+        spare = _LONGEST_PHRASE if chunk else 0
+        count = _find_records(data, 4 * dimensions, spare, limits.WORD_BYTES, keys, ends)
         if count:
             yield keys[:count], _values(data, ends[:count], dimensions, name, done)
         rest, done = data[ends[count - 1] if count else 0 :].tobytes(), done + count
@@ -33,7 +35,7 @@ def read_binary(file: IO[bytes], name: str, words: int, dimensions: int) -> Iter
                 f"{name} holds more than the {words:,} vectors of {dimensions} numbers that its "
                 "header promises, so the header or a vector's width is wrong."
             )
-        if len(rest) > 4 * dimensions + limits.WORD_BYTES + 1:
+        if len(rest) > 4 * dimensions + limits.WORD_BYTES + spare + 2:
             raise NewsdeskError(
                 f"{name} is damaged: word {done + 1:,} runs past {limits.WORD_BYTES:,} bytes."
             )
@@ -45,12 +47,13 @@ def read_binary(file: IO[bytes], name: str, words: int, dimensions: int) -> Iter
 
 
 def _read_ahead(file: IO[bytes]) -> Iterator[bytes]:
-    """Unpack the next block on another core while this one is parsed and written."""
+    """Unpack the next block on another core while this one is parsed. The last is empty."""
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(file.read, BLOCK_BYTES)
         while chunk := coming.result():
             coming = pool.submit(file.read, BLOCK_BYTES)
             yield chunk
+    yield b""
 
 
 def _values(data: np.ndarray, ends: np.ndarray, width: int, name: str, done: int) -> np.ndarray:
@@ -66,7 +69,7 @@ def _values(data: np.ndarray, ends: np.ndarray, width: int, name: str, done: int
 
 @kernel
 def _find_records(
-    data: np.ndarray, size: int, longest: int, keys: np.ndarray, ends: np.ndarray
+    data: np.ndarray, size: int, spare: int, longest: int, keys: np.ndarray, ends: np.ndarray
 ) -> int:
     at = 0
     for count in range(len(keys)):
@@ -75,11 +78,38 @@ def _find_records(
         start = at
         while at < len(data) and data[at] != _SPACE:
             at += 1
-        if at + 1 + size > len(data) or at - start > longest:
+        if at + 1 + size + spare > len(data) or at - start > longest:
             return count
+        at = _end_of_word(data, at, size)
         keys[count] = hash_span(data, start, at)
         ends[count] = at = at + 1 + size
     return len(keys)
+
+
+@kernel
+def _end_of_word(data: np.ndarray, space: int, size: int) -> int:
+    """The first space; or a later one, where only that is followed by numbers of a sane size."""
+    for at in range(space + 1, min(space + _LONGEST_PHRASE, len(data) - size)):
+        if data[at] < _SPACE:
+            break
+        if data[at] == _SPACE:
+            if _is_sane(data, space + 1, size):
+                break
+            if _is_sane(data, at + 1, size):
+                return at
+    return space
+
+
+@kernel
+def _is_sane(data: np.ndarray, start: int, size: int) -> bool:
+    """Whether each float is 0, or between about 1e-18 and 1e9. Text and shifted floats are not."""
+    for at in range(start, start + size, 4):
+        exponent = data[at + 3] & 0x7F
+        if exponent > 0x4E or (
+            exponent < 0x22 and exponent | data[at] | data[at + 1] | data[at + 2]
+        ):
+            return False
+    return True
 
 
 @kernel

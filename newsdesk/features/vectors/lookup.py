@@ -22,6 +22,7 @@ _SPELLINGS: tuple[Callable[[str], str], ...] = (
     str.lower,
     str.capitalize,
     str.upper,
+    lambda word: f"{word}." if "." in word else word,
     lambda word: _LONG_NUMBER.sub(lambda run: "#" * len(run[0]), word).replace("-", "_"),
     lambda word: _DIGIT.sub("#", word.lower()).replace("-", "_"),
 )

@@ -1,0 +1,140 @@
+"""Test accuracy over five split seeds, beside the peers on the same rows."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from importlib.util import find_spec
+
+import numpy as np
+
+from benchmarks import corpora
+from benchmarks.measure import ROOT, table
+from benchmarks.peers import CLASSIFIERS
+from newsdesk.corpus.divide import Division
+from newsdesk.corpus.sources import describe
+from newsdesk.evaluation.scores import calibration_error
+from newsdesk.features.embeddings import Encoder
+from newsdesk.features.featurizer import fit_featurizer
+from newsdesk.features.vectors.sources import cached_store
+from newsdesk.settings.schema import EmbeddingSettings, FeatureSet, Variant
+from newsdesk.training.examples import Labelled
+from newsdesk.training.fit import fit
+
+SEEDS = range(5)
+PICTURE = ROOT / "docs/images/accuracy.png"
+ON_VECTORS = " (44k vector sample)"
+
+
+def run() -> str:
+    random, grouped, errors = defaultdict(list), defaultdict(list), defaultdict(list)
+    for seed in SEEDS:
+        for found, group in (random, None), (grouped, "STORY"):
+            for name, (features, variant) in _variants().items():
+                probabilities, truth = _pipeline(
+                    corpora.news_division(seed, group), features, variant
+                )
+                found[name].append(np.mean(probabilities.argmax(axis=1) == truth))
+                errors[name] += [calibration_error(probabilities, truth)] * (group is None)
+            for name in list(CLASSIFIERS)[1:]:
+                found[name].append(_accuracy(name, corpora.news(seed, group)))
+    _draw(random, grouped)
+
+    rows = [
+        [
+            name,
+            _spread(random[name]),
+            _spread(grouped[name]),
+            f"{np.mean(errors[name]):.3f}" if errors[name] else "",
+        ]
+        for name in random
+    ]
+    news = table(["News", "Published split", "Split by STORY", "Calibration error"], rows)
+    sets: dict[str, Callable[[int], corpora.Texts]] = {
+        "Banking77": corpora.banking,
+        "SMS": corpora.sms,
+    }
+    others = [
+        [
+            title,
+            *(_spread([_accuracy(name, texts(seed)) for seed in SEEDS]) for name in CLASSIFIERS),
+        ]
+        for title, texts in sets.items()
+    ]
+    others.insert(
+        1,
+        [
+            "Banking77, its own test file",
+            *(f"{_accuracy(name, corpora.banking()):.4f}" for name in CLASSIFIERS),
+        ],
+    )
+    return news + "\n\n" + table(["`TextClassifier()`", *CLASSIFIERS], others)
+
+
+def _variants() -> dict[str, tuple[FeatureSet, Variant]]:
+    params, variants = corpora.news_params(), {}
+    for name, variant in params.models.items():
+        features = params.features[variant.features]
+        variants[f"`{name}`" + ON_VECTORS * bool(features.vectors)] = features, variant
+    if find_spec("transformers"):
+        features, variant = variants["`ngrams`"]
+        variants["`encoder` (e5-small-v2)"] = (
+            replace(features, embeddings=EmbeddingSettings()),
+            variant,
+        )
+    return variants
+
+
+def _pipeline(
+    division: Division, features: FeatureSet, variant: Variant
+) -> tuple[np.ndarray, np.ndarray]:
+    """What the featurize, train and evaluate stages do: test probabilities, and the truth."""
+    tables, truth, corpus = division.tables, division.truth, corpora.news_params().corpus
+    vectors = cached_store(corpora.sample_vectors())
+
+    def embedded(part: str) -> np.ndarray | None:
+        return (
+            np.array([_embeddings()[text] for text in tables[part]["TITLE"]])
+            if features.embeddings
+            else None
+        )
+
+    sentences = (Encoder(), embedded("train")) if features.embeddings else None
+    featurizer, train = fit_featurizer(tables["train"], corpus, features, 4, vectors, sentences)
+    valid, test = (featurizer.transform(tables[part], embedded(part)) for part in ("valid", "test"))
+    labelled = (
+        Labelled(train, truth.parts["train"].targets),
+        Labelled(valid, truth.parts["valid"].targets),
+    )
+    model, _ = fit(truth.task, featurizer, variant, *labelled)
+    return model.outputs(test), truth.parts["test"].targets[:, 0]
+
+
+@cache
+def _embeddings() -> dict[str, np.ndarray]:
+    titles = [text for each in corpora.news_division().tables.values() for text in each["TITLE"]]
+    descriptor = describe(str(ROOT / "data/sources/e5-small.yaml"), "encoder")
+    assert descriptor
+    return dict(zip(titles, Encoder(descriptor.hub).embed(titles), strict=True))
+
+
+def _accuracy(name: str, texts: corpora.Texts) -> float:
+    predicted = CLASSIFIERS[name]().fit(texts.train, texts.labels).predict(texts.test)
+    return float(np.mean(np.array(predicted) == np.array(texts.truth)))
+
+
+def _spread(values: list[float]) -> str:
+    return f"{np.mean(values):.4f} ± {np.std(values, ddof=1):.4f}"
+
+
+def _draw(random: dict[str, list[float]], grouped: dict[str, list[float]]) -> None:
+    from newsdesk.evaluation.charts.overview import draw_comparison
+
+    titles = ("accuracy, published split", "accuracy, split by story")
+    scores = {
+        name.replace("`", "") + " (peer)" * (name in CLASSIFIERS): dict(
+            zip(titles, (np.mean(random[name]), np.mean(grouped[name])), strict=True)
+        )
+        for name in sorted(random, key=lambda name: -np.mean(random[name]))
+    }
+    draw_comparison(PICTURE, "News headlines: test rows, mean of five splits", scores, titles)

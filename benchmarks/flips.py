@@ -1,0 +1,48 @@
+"""How many flipped labels the audit finds on the news training rows."""
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_predict
+
+from benchmarks.corpora import news_division, news_params
+from benchmarks.measure import table
+from newsdesk.evaluation.audit.probe import new_probe
+from newsdesk.evaluation.audit.suspects import find_suspects
+
+FLIPPED, SEEDS = 534, range(100, 110)
+
+
+def run() -> str:
+    division, params = news_division(), news_params()
+    rows, train = division.tables["train"], division.truth.parts["train"]
+    words, found = (
+        TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True).fit_transform(rows["TITLE"]),
+        {},
+    )
+    for seed in SEEDS:
+        random, labels = np.random.default_rng(seed), train.targets[:, 0].astype(int)
+        flipped = random.choice(len(labels), FLIPPED, replace=False)
+        labels[flipped] = (labels[flipped] + random.integers(1, 4, FLIPPED)) % 4
+        probe = new_probe(rows, labels[:, None].astype(float), division.truth.task, params.corpus)
+        peer = cross_val_predict(
+            LogisticRegression(C=10, max_iter=300), words, labels, method="predict_proba"
+        )
+        rankings = {
+            "The audit stage": find_suspects(probe, train.groups, params.audit.folds).rows,
+            "TF-IDF and logistic regression": np.argsort(peer[np.arange(len(labels)), labels]),
+        }
+        for name, ranking in rankings.items():
+            hits = np.isin(ranking, flipped)
+            found.setdefault(name, []).append((hits[:100].sum(), 100 * hits[:FLIPPED].mean()))
+    lines = [
+        [
+            name,
+            *(
+                f"{np.mean(each):.1f} ({min(each):.0f} to {max(each):.0f})"
+                for each in zip(*pairs, strict=True)
+            ),
+        ]
+        for name, pairs in found.items()
+    ]
+    return table(["Ranking", "Flipped, of the first 100", f"Percent of the first {FLIPPED}"], lines)

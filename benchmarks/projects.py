@@ -1,0 +1,43 @@
+"""Real projects in a scratch folder, which goes when the run ends."""
+
+import atexit
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from benchmarks.corpora import sample_vectors, shared
+from benchmarks.measure import command
+
+
+@cache
+def scratch() -> Path:
+    folder = tempfile.TemporaryDirectory(prefix="newsdesk-bench-")
+    atexit.register(folder.cleanup)
+    return Path(folder.name)
+
+
+def init_news(name: str, vectors: Path) -> Path:
+    root = scratch() / name
+    command("newsdesk", "init", root, "--preset", "news", "--set", f"vectors.source={vectors}")
+    command("dvc", "repro", "split", cwd=root, NEWSDESK_CACHE=str(shared("downloads")))
+    return root
+
+
+@cache
+def news_project() -> Path:
+    """On the 44k sample, reproduced and committed."""
+    root = init_news("news", sample_vectors())
+    command("dvc", "repro", cwd=root)
+    command("git", "add", "--all", cwd=root)
+    command(
+        "git",
+        "-c",
+        "user.name=bench",
+        "-c",
+        "user.email=bench@localhost",
+        "commit",
+        "-m",
+        "Run",
+        cwd=root,
+    )
+    return root

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from sklearn.preprocessing import StandardScaler
+
+from newsdesk.corpus.table import Table
+from newsdesk.features.columns import fit_columns
+from newsdesk.settings.schema import Columns, ColumnSettings
+
+
+def fitted(train, **columns):
+    return fit_columns(Table(train), Columns(**columns), ColumnSettings(), beside_ngrams=False)
+
+
+def test_numbers_are_standardized_by_the_training_rows_alone():
+    values, _ = fitted({"x": ["1", "2", "6"]}, numeric=("x",)).transform(Table({"x": ["0", "100"]}))
+    assert values == pytest.approx(StandardScaler().fit([[1], [2], [6]]).transform([[0], [100]]))
+
+
+def test_a_missing_number_is_the_mean_with_a_flag_and_a_constant_column_is_harmless():
+    features = fitted({"x": ["1", "NA", "3"], "same": ["7"] * 3}, numeric=("x", "same"))
+    values, known = features.transform(Table({"x": ["", "3", ""], "same": ["7", "7", ""]}))
+    assert values.tolist() == [[0, 1, 0], [1, 0, 0], [0, 1, 0]]
+    assert known.tolist() == [True, True, False]
+
+
+def test_decimal_commas_in_training_settle_a_lone_ambiguous_value_later():
+    commas, points = (
+        fitted({"x": ["1,5", "2,25"]}, numeric=("x",)),
+        fitted({"x": ["1.5", "2.25"]}, numeric=("x",)),
+    )
+    assert np.array_equal(
+        commas.transform(Table({"x": ["1,234"]}))[0], points.transform(Table({"x": ["1.234"]}))[0]
+    )
+
+
+def test_categories_are_one_hot_without_regard_to_case_and_a_new_one_is_zeros():
+    features = fitted({"c": ["red", "Blue", "RED "]}, categorical=("c",))
+    values, known = features.transform(Table({"C": ["blue", "Red", "green"]}))
+    assert (values.tolist(), known.tolist()) == ([[1, 0], [0, 1], [0, 0]], [True, True, False])

@@ -1,0 +1,56 @@
+import sys
+
+import numpy as np
+import pytest
+
+import newsdesk
+from newsdesk.corpus.table import Table
+from newsdesk.errors import NewsdeskError
+from newsdesk.model import export
+from tests.models import KINDS
+from tests.projects import run
+
+LOAD = """
+import sys, newsdesk
+newsdesk.load(sys.argv[1]).predict({"text": ["Bank shares fall"], "words": [3], "case": ["title"]})
+heavy = {"torch", "pandas", "sklearn", "gensim", "dvc", "matplotlib", "numba", "scipy"}
+print(*sorted(heavy & set(sys.modules)))
+"""
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_an_export_predicts_as_the_trained_model_also_for_words_that_training_lacked(
+    models, table, tmp_path, kind
+):
+    rows = Table(table.columns | {"text": ["zeppelin", *table["text"][1:]]})
+    export.save(export.standalone(models[kind]), tmp_path / "model")
+    loaded = newsdesk.load((tmp_path / "model").rename(tmp_path / "moved"))
+    np.testing.assert_allclose(loaded.run(rows)[0], models[kind].run(rows)[0], atol=1e-5)
+    if mean := loaded.featurizer.mean:
+        assert loaded.known(rows)[0]
+        assert (mean.vectors.folder, mean.width) == (None, {"mlp": 8, "wide": 20}.get(kind, 4))
+
+
+def test_a_small_budget_keeps_the_training_words_that_are_used_most(models):
+    small = export.standalone(models["mlp"], megabytes=50 * (12 + 8 * 4) / 1e6 + 1e-9)
+    assert small.about["vectors"]["kept"] == 50
+    assert small.known(["to", "zeppelin"]).tolist() == [True, False]
+
+
+def test_loading_and_predicting_import_no_training_library(models, table, tmp_path):
+    export.save(export.standalone(models["hybrid"]), tmp_path / "model")
+    models["hybrid"].predict(table)  # so that its kernels are compiled
+    assert run(sys.executable, "-c", LOAD, "model", cwd=tmp_path).stdout.strip() == ""
+
+
+def test_only_an_earlier_export_is_replaced(models, tmp_path):
+    export.save(models["ngrams"], tmp_path / "model")
+    export.save(models["logit"], tmp_path / "model")
+    assert list(newsdesk.load(tmp_path / "model").classes_) == ["no", "yes"]
+    (tmp_path / "model/notes.txt").write_text("mine")
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other/model.json").write_text('{"made by": "another tool"}')
+    for folder in ("model", "model/notes.txt", "other"):
+        with pytest.raises(NewsdeskError, match="something other than a model"):
+            export.save(models["ngrams"], tmp_path / folder)
+    assert (tmp_path / "model/notes.txt").read_text() == "mine"

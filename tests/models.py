@@ -1,0 +1,72 @@
+"""Small trained models of each kind, on the bundled headlines."""
+
+import numpy as np
+
+from newsdesk.corpus.labels import fit_task, read_labels
+from newsdesk.corpus.table import Table
+from newsdesk.features.featurizer import fit_featurizer
+from newsdesk.settings import schema
+from newsdesk.training.examples import Labelled
+from newsdesk.training.fit import fit
+
+NGRAMS, COLUMNS = schema.NgramSettings(), schema.ColumnSettings()
+KINDS = {  # labels, task, features, training
+    "ngrams": (("desk",), "classification", {"ngrams": NGRAMS}, {"loss": "hinge", "lr": 0.5}),
+    "linear": (("desk",), "classification", {"vectors": schema.VectorSettings("recipe")}, {}),
+    "mlp": (("desk",), "classification", {"vectors": schema.VectorSettings()}, {"hidden": (8,)}),
+    "wide": (("desk",), "classification", {"vectors": schema.VectorSettings()}, {"hidden": (32,)}),
+    "hybrid": (
+        ("desk",),
+        "classification",
+        {"ngrams": NGRAMS, "vectors": schema.VectorSettings(length=0.4), "columns": COLUMNS},
+        {},
+    ),
+    "logit": (
+        ("health",),
+        "classification",
+        {"ngrams": NGRAMS},
+        {"loss": "binary_cross_entropy", "lr": 2.0},
+    ),
+    "multilabel": (
+        ("health", "long"),
+        "multilabel",
+        {"ngrams": NGRAMS, "columns": COLUMNS},
+        {"lr": 2.0},
+    ),
+    "regression": (("letters", "spaces"), "regression", {"columns": COLUMNS}, {"lr": 0.02}),
+}
+
+
+def table_of(headlines, rows=400):
+    texts, desks = (column[:rows] for column in headlines)
+    columns = {
+        "text": texts,
+        "words": [len(text.split()) for text in texts],
+        "case": ["title" if text.istitle() else "sentence" for text in texts],
+        "desk": desks,
+        "health": ["yes" if desk == "m" else "no" for desk in desks],
+        "long": [len(text) > 52 for text in texts],
+        "letters": [len(text) for text in texts],
+        "spaces": [text.count(" ") for text in texts],
+    }
+    return Table({name: list(map(str, cells)) for name, cells in columns.items()})
+
+
+def trained(kind, table, vectors=None, checkpoints=None, **changes):
+    labels, task_kind, features, training = KINDS[kind]
+    corpus = schema.Corpus(
+        ("text",), ("words",), ("case",), source="", label=labels, task=task_kind
+    )
+    rows = np.arange(len(table))
+    task, targets = fit_task(read_labels(table, corpus), rows, corpus)
+    featurizer, inputs = fit_featurizer(
+        table, corpus, schema.FeatureSet("split", **features), 4, vectors
+    )
+    parts = (Labelled(inputs, targets, part) for part in np.split(rows, [len(rows) * 4 // 5]))
+    return fit(
+        task,
+        featurizer,
+        schema.Training(**{"epochs": 4, "lr": 0.1} | training | changes),
+        *parts,
+        checkpoints,
+    )[0]
