@@ -62,8 +62,9 @@ def count_verdicts(root: Path, pairs: int) -> None:
 
 
 def time_review(root: Path, revision: str, runs: int = 7) -> None:
+    newsdesk = str(Path(sys.executable).with_name("newsdesk"))
     for form in ("terminal", "html"):
-        command = [Path(sys.executable).with_name("newsdesk"), "review", revision, "--format", form]
+        command = [newsdesk, "review", revision, "--format", form]
         seconds = []
         for _ in range(runs):
             start = time.perf_counter()
