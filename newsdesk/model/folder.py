@@ -22,6 +22,7 @@ FORMAT = 1
 DESCRIPTION, ARRAYS = "model.json", "model.safetensors"
 DAMAGE = (
     ValueError,
+    OverflowError,
     KeyError,
     TypeError,
     IndexError,

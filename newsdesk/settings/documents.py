@@ -9,9 +9,7 @@ import yaml
 from newsdesk.errors import NewsdeskError
 
 
-class _Loader(yaml.SafeLoader):
-    yaml_implicit_resolvers: Any = {}  # noqa: RUF012  (PyYAML's own class attribute)
-
+class _Loader(yaml.BaseLoader):
     def compose_node(self, parent: Any, index: Any) -> Any:
         if self.check_event(yaml.AliasEvent):
             raise yaml.YAMLError(
@@ -22,6 +20,7 @@ class _Loader(yaml.SafeLoader):
 
 
 _Loader.add_implicit_resolver("tag:yaml.org,2002:null", re.compile(r"^(~|null|)$"), ["~", "n", ""])
+_Loader.add_constructor("tag:yaml.org,2002:null", lambda *_: None)
 
 
 def read_yaml(path: Path) -> Any:
@@ -35,5 +34,5 @@ def parse_yaml(document: str | bytes, name: str) -> Any:
     except yaml.MarkedYAMLError as error:  # its text quotes the line, which may hold a secret
         line = f" on line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise NewsdeskError(f"{name} is not valid YAML{line}: {error.problem}.") from None
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
         raise NewsdeskError(f"{name}: {error}.") from None

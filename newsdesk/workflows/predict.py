@@ -105,6 +105,7 @@ def line_rows(stream: Any, name: str, reads: Columns, encoding: str | None) -> I
             f"This model reads the columns {listing(reads.inputs)}. Give it a table with --input."
         )
     try:
+        "".encode(encoding or "utf-8")  # refuses codecs that are not for text
         decoder = codecs.getincrementaldecoder(encoding or "utf-8-sig")()
     except LookupError:
         raise NewsdeskError(f"--encoding: {encoding} is not an encoding.") from None

@@ -23,7 +23,7 @@ from tests.projects import Project, run
             "WIN a free prize! Text CLAIM to 80082",
             "spam",
         ),
-        ("--data english_spanish.csv --text text --label language", 0.99, "Creo que sí", "LANG"),
+        ("--data english_spanish.csv --text text --label language", 0.99, "Creo que sí", "spanish"),
     ],
     ids=["banking77", "sms", "languages"],
 )

@@ -53,11 +53,19 @@ def _unpacked(raw: IO[bytes], name: str) -> IO[bytes]:
     if magic.startswith(b"\x1f\x8b"):
         return igzip.open(raw)
     if magic == b"PK\x03\x04":
-        archive = zipfile.ZipFile(raw)
-        members = [each for each in archive.namelist() if not re.search("^__MACOSX|/$", each)]
-        if len(members) != 1:
-            raise NewsdeskError(f"{name} holds {len(members)} files. Unpack it, and name one.")
-        return archive.open(members[0])
+        try:
+            archive = zipfile.ZipFile(raw)
+            members = [each for each in archive.namelist() if not re.search("^__MACOSX|/$", each)]
+            if len(members) == 1:
+                return archive.open(members[0])
+        except (
+            OSError,
+            RuntimeError,
+            ValueError,
+            OverflowError,
+        ) as error:  # zipfile's other words for it
+            raise zipfile.BadZipFile(error) from None
+        raise NewsdeskError(f"{name} holds {len(members)} files. Unpack it, and name one.")
     return raw
 
 

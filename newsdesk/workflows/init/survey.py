@@ -57,7 +57,8 @@ def guess_task(table: Table, labels: Names, decimal: str | None) -> TaskKind:
         return "classification"  # which refuses an ID, with the reason
     distinct = len(np.unique(values))
     if (values % 1).any():
-        return "regression" if distinct > 2 else "classification"
+        are_codes = distinct <= min(10, max(2, len(values) / ROWS_PER_NUMBERED_CLASS))
+        return "classification" if are_codes else "regression"
     # Whole numbers name classes if they are few, or form a run in which each is well used.
     is_run = np.ptp(values) < 1.1 * distinct and len(values) >= ROWS_PER_NUMBERED_CLASS * distinct
     is_few = distinct <= min(MOST_NUMBERED_CLASSES, max(2, len(values) / 2))
