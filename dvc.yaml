@@ -47,10 +47,7 @@ stages:
       cmd: python -m stages.featurize
       deps:
         - data/settings/featurize/${key}.json
-        - data/split/truth.safetensors
-        - data/split/train.csv
-        - data/split/valid.csv
-        - data/split/test.csv
+        - data/split/truth.safetensors  # has a hash of every row
         - data/${item.needs}
       outs:
         - data/features/${key}
@@ -61,7 +58,6 @@ stages:
       cmd: python -m stages.train
       deps:
         - data/settings/train/${key}.json
-        - data/split/truth.safetensors
         - data/features/${item.features}
       outs:
         - data/models/${key}
@@ -72,7 +68,6 @@ stages:
       cmd: python -m stages.evaluate
       deps:
         - data/settings/evaluate/${key}.json
-        - data/split/truth.safetensors
         - data/features/${item.features}
         - data/models/${key}
       metrics:
@@ -86,10 +81,7 @@ stages:
 
   benchmark:
     cmd: python -m stages.benchmark
-    deps:
-      - data/settings/benchmark.json
-      - data/split/truth.safetensors
-      - data/features/${benchmark.features}
+    deps: [data/settings/benchmark.json, "data/features/${benchmark.features}"]
     plots:
       - plots/benchmark.csv: {cache: false, x: batch_size, template: stages/plots/benchmark.json}
       - plots/benchmark.png: {cache: false}

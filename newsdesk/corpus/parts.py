@@ -25,13 +25,18 @@ class Part:
 class Truth:
     task: Task
     parts: dict[str, Part]
+    columns: tuple[str, ...] = ()  # with these, any change to the split changes this record
 
 
 def save_split(folder: Path, tables: dict[str, Table], truth: Truth) -> None:
     with files.atomic(folder) as scratch:
         for part, table in tables.items():
             write_csv(table, scratch / f"{part}.csv")
-        save_record(scratch / "truth.safetensors", truth)
+        save_truth(scratch, truth)
+
+
+def save_truth(folder: Path, truth: Truth) -> None:
+    save_record(folder / "truth.safetensors", truth)
 
 
 def load_truth(folder: Path) -> Truth:

@@ -101,8 +101,13 @@ def forward(network: Network, inputs: Inputs, row: int, scale: Any, units: np.nd
     """Fill `units` for one row, as if all weights but the biases were times `scale`."""
     wide, narrow, weights = simd.zeros(WIDE), simd.zeros(NARROW), network.weights
     width = inputs.dense.shape[1]
-    for at in range(0, width, WIDE):
-        simd.store(units, at, simd.load_first(wide, inputs.dense, row * width + at, width - at))
+    whole = width - width % WIDE
+    for at in range(0, whole, WIDE):
+        simd.store(units, at, simd.load(wide, inputs.dense, row * width + at))
+    if whole < width:
+        simd.store(
+            units, whole, simd.load_first(wide, inputs.dense, row * width + whole, width - whole)
+        )
 
     for layer in range(len(network.layers)):
         source, _, start, count, at = layer_of(network, layer)

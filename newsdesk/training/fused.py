@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from newsdesk.features.products import WIDE, add, aligned_zeros, scatter
+from newsdesk.features.products import NARROW, WIDE, add, aligned_zeros, scatter
 from newsdesk.model.network import RELU, SIGMOID, TANH, Network, Tensors, forward, layer_of
 from newsdesk.native import kernel, simd
 from newsdesk.settings.schema import Loss, Training
@@ -21,6 +21,7 @@ class Step(NamedTuple):
     bias_rate: float
     units: np.ndarray  # (batch, units): each row's values on its way forward
     slopes: np.ndarray  # (batch, units): the loss's gradient at each unit
+    active: np.ndarray  # (units,) room for a list of units
 
 
 class FusedEngine:
@@ -30,7 +31,7 @@ class FusedEngine:
         self.network, self.examples = network, examples
         shape = min(settings.batch_size, len(examples.rows)), len(network.biases)
         bias_rate = float(settings.bias_rate * settings.bias)
-        buffers = aligned_zeros(*shape), aligned_zeros(*shape)
+        buffers = aligned_zeros(*shape), aligned_zeros(*shape), np.zeros(shape[1] + 1, np.int64)
         self.step = Step(loss_code(loss), float(settings.weight_decay), bias_rate, *buffers)
 
     def run_epoch(self, order: np.ndarray, rates: np.ndarray) -> tuple[float, float]:
@@ -136,10 +137,9 @@ def _backward(network: Network, scale: Any, units: np.ndarray, slopes: np.ndarra
 def _update(
     network: Network, examples: Examples, rows: np.ndarray, step: Step, rate: Any, bias_rate: Any
 ) -> None:
-    wide, span = simd.zeros(WIDE), step.units.shape[1]
+    wide = simd.zeros(WIDE)
     for layer in range(len(network.layers)):
         source, _, start, count, at = layer_of(network, layer)
-        stride = start - source
         for slot in range(len(rows)):
             if layer == 0 and len(network.table):
                 scatter(
@@ -149,14 +149,45 @@ def _update(
                     rate,
                     step.slopes[slot, start:],
                 )
+            # Units with a gradient, four at a time. Under ReLU, half have none.
+            slopes, active = step.slopes[slot, start:], 0
             for unit in range(count):
-                slope = simd.item(step.slopes, slot * span + start + unit)
-                if slope == 0:  # as for half of the units under ReLU
-                    continue
-                network.biases[start + unit] += bias_rate * slope
-                for lane in range(0, stride, WIDE):
-                    values = simd.load(wide, step.units, slot * span + source + lane)
-                    add(network.weights, at + unit * stride + lane, rate * slope, values)
+                step.active[active] = unit
+                active += slopes[unit] != 0
+            inputs = step.units[slot, source:start]
+            for first in range(0, active - 3, 4):
+                _update_four(network.weights[at:], step.active[first:], rate, slopes, inputs)
+            for each in range(active - active % 4, active):
+                unit = step.active[each]
+                for lane in range(0, len(inputs), WIDE):
+                    add(
+                        network.weights,
+                        at + unit * len(inputs) + lane,
+                        rate * slopes[unit],
+                        simd.load(wide, inputs, lane),
+                    )
+            for unit in range(0, count, NARROW):
+                add(
+                    network.biases,
+                    start + unit,
+                    bias_rate,
+                    simd.load(simd.zeros(NARROW), slopes, unit),
+                )
+
+
+@kernel
+def _update_four(
+    weights: np.ndarray, units: np.ndarray, rate: Any, slopes: np.ndarray, inputs: np.ndarray
+) -> None:
+    a, b, c, d = units[0], units[1], units[2], units[3]
+    steps = rate * slopes[a], rate * slopes[b], rate * slopes[c], rate * slopes[d]
+    stride = len(inputs)
+    for lane in range(0, stride, WIDE):
+        values = simd.load(simd.zeros(WIDE), inputs, lane)
+        add(weights, a * stride + lane, steps[0], values)
+        add(weights, b * stride + lane, steps[1], values)
+        add(weights, c * stride + lane, steps[2], values)
+        add(weights, d * stride + lane, steps[3], values)
 
 
 @kernel

@@ -5,11 +5,11 @@ from newsdesk.corpus.parts import load_truth
 from newsdesk.evaluation.results import Results, write_results
 from newsdesk.features.storage import load_inputs
 from newsdesk.model.folder import load
-from newsdesk.workflows.project import CURVES, FEATURES, MODELS, PLOTS, SPLIT, metrics_file
+from newsdesk.workflows.project import CURVES, FEATURES, MODELS, PLOTS, metrics_file
 
 
 def evaluate(name: str, features: str) -> str:
-    model, truth = load(MODELS / name), load_truth(SPLIT)
+    model, truth = load(MODELS / name), load_truth(FEATURES / features)
     outputs = {
         part: model.outputs(load_inputs(FEATURES / features, part))
         for part, rows in truth.parts.items()

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from newsdesk import files
-from newsdesk.corpus.parts import PARTS, load_part, load_truth, texts_of
+from newsdesk.corpus.parts import PARTS, load_part, load_truth, save_truth, texts_of
 from newsdesk.corpus.sources import describe
 from newsdesk.features import hub
 from newsdesk.features.embeddings import Embedded, Encoder
@@ -36,7 +36,8 @@ def featurize(plan: FeaturePlan, folder: Path) -> str:
     vectors = vectors_for(VECTORS, texts, settings.vectors.tokenizer) if settings.vectors else None
     embedded = load_record(_EMBEDDED, Embedded) if settings.embeddings else None
 
-    outputs = len(load_truth(SPLIT).task.outputs)
+    truth = load_truth(SPLIT)
+    outputs = len(truth.task.outputs)
     sentences = (embedded.encoder, embedded.parts["train"]) if embedded else None
     featurizer, train = fit_featurizer(
         tables["train"], columns, settings, outputs, vectors, sentences
@@ -48,6 +49,7 @@ def featurize(plan: FeaturePlan, folder: Path) -> str:
 
     summary = f"{featurizer.sparse_width + featurizer.dense_width:,} features"
     with files.atomic(folder) as scratch:
+        save_truth(scratch, truth)  # so that later stages need this folder alone
         save_features(scratch, featurizer, parts)
         if featurizer.mean:
             everything = [text for table in tables.values() for text in texts_of(table, columns)]

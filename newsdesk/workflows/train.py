@@ -17,7 +17,7 @@ from newsdesk.training.checkpoints import Checkpoints
 from newsdesk.training.examples import Labelled
 from newsdesk.training.fit import fit
 from newsdesk.training.loop import Epoch
-from newsdesk.workflows.project import CURVES, FEATURES, MODELS, RESUME, SPLIT
+from newsdesk.workflows.project import CURVES, FEATURES, MODELS, RESUME
 from newsdesk.workflows.stage import settings_file
 
 
@@ -25,7 +25,8 @@ def training_data(
     features: str, root: Path = Path()
 ) -> tuple[Task, Featurizer, Labelled, Labelled]:
     """What `fit` needs: the task, the featurizer, and the train and valid rows."""
-    truth, folder = load_truth(root / SPLIT), root / FEATURES / features
+    folder = root / FEATURES / features
+    truth = load_truth(folder)
     train, valid = (
         Labelled(load_inputs(folder, part), truth.parts[part].targets)
         for part in ("train", "valid")
@@ -38,7 +39,6 @@ def train_variant(name: str, variant: Variant) -> str:
     task, featurizer, rows, valid = training_data(variant.features)
     key = hashlib.sha256(settings_file("train", name).read_bytes())  # which has the code's hash
     key.update(features_checksum(FEATURES / variant.features))
-    key.update(repr(task).encode() + rows.targets.tobytes() + valid.targets.tobytes())
     checkpoints = Checkpoints(RESUME / name, key.hexdigest()[:16], variant.checkpoints)
     if checkpoints.epochs:
         print(f"Resuming {name} after epoch {checkpoints.epochs[-1]}.", file=sys.stderr)
