@@ -9,7 +9,7 @@ from benchmarks import corpora
 from benchmarks.epochs import plain_seconds
 from benchmarks.measure import ROOT, Done, command, duration, table, times, typical_command
 from benchmarks.peers import TUNED, FastText, svm
-from benchmarks.projects import news_project, scratch
+from benchmarks.projects import news_copy, news_project, scratch
 
 HEADLINE = "Central bank holds rates as inflation cools"
 _ASK_SVM = "import pickle, sys; print(pickle.load(open(sys.argv[1], 'rb')).predict(sys.argv[2:]))"
@@ -47,7 +47,7 @@ def _row(title: str, ours: Done, peer: str = "", theirs: float | None = None) ->
 
 def _experiment() -> list[list[str]]:
     plain = 100 * sum(map(plain_seconds, ("linear", "linear_bias", "mlp")))
-    root = Path(shutil.copytree(news_project(), scratch() / "experiments"))
+    root = news_copy("experiments")
     nothing = typical_command("dvc", "repro", cwd=root, repeats=3)
     # Each rate is new, so nothing comes from the run cache.
     runs = [
@@ -58,6 +58,10 @@ def _experiment() -> list[list[str]]:
     return [
         _row("`dvc exp run -S train.lr=0.05`", middle, "plain torch loop, 300 epochs", plain),
         _row("`dvc repro`, nothing to do", nothing),
+        _row(
+            "`newsdesk review`, four variants changed",
+            typical_command("newsdesk", "review", cwd=root),
+        ),
     ]
 
 
@@ -162,7 +166,8 @@ def _banking() -> str:
         for stage in stages
     }
     shares = ", ".join(f"{name} {seconds:.1f}" for name, seconds in spent.items())
-    rest = f"Seconds in a later project: {shares}, and {repro - sum(spent.values()):.1f} for DVC itself and the small stages."
+    others = repro - sum(spent.values())
+    rest = f"Seconds in a later project: {shares}; DVC itself and the small stages {others:.1f}."
     return table(["Banking77", "`newsdesk init`", "`dvc repro`", "Together"], rows) + "\n\n" + rest
 
 

@@ -30,7 +30,7 @@ class Texts:
 
 def shared(name: str) -> Path:
     if not (folder := os.environ.get("NEWSDESK_TEST_DATA")):
-        sys.exit("Set NEWSDESK_TEST_DATA to the folder of public data. See docs/development.md.")
+        sys.exit("Set NEWSDESK_TEST_DATA to the folder of public data. See docs/architecture.md.")
     return Path(folder).resolve() / name
 
 

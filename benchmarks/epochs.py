@@ -32,8 +32,7 @@ def run() -> str:
         "vs the faster",
     ]
     inputs = training_data("recipe", news_project())[2].inputs.dense
-    ones = np.ones(inputs.shape[1], np.float32)
-    floor = f"One in-order pass over the same features takes {duration(seconds(lambda: inputs @ ones))}."
+    floor = f"One pass over the features, in order, takes {duration(seconds(inputs.max))}."
     return "\n\n".join([table(header, rows), floor, *_on_the_gpu()])
 
 

@@ -85,7 +85,8 @@ def run() -> str:
         "scikit-learn, linear",
         "The lesson's one run",
     ]
-    return f"{table(header, rows)}\n\nIn `random-regression`, the training loss falls by {fallen}, at the worst of three seeds."
+    remark = f"In `random-regression`, the training loss falls by at least {fallen}."
+    return f"{table(header, rows)}\n\n{remark}"
 
 
 def outcome(preset: str, seed: int, folder: Path, name: str | None = None) -> Outcome:

@@ -1,6 +1,7 @@
 """Real projects in a scratch folder, which goes when the run ends."""
 
 import atexit
+import shutil
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -13,7 +14,7 @@ from benchmarks.measure import command
 def scratch() -> Path:
     folder = tempfile.TemporaryDirectory(prefix="newsdesk-bench-")
     atexit.register(folder.cleanup)
-    return Path(folder.name)
+    return Path(folder.name).resolve()
 
 
 def init_news(name: str, vectors: Path) -> Path:
@@ -41,3 +42,7 @@ def news_project() -> Path:
         cwd=root,
     )
     return root
+
+
+def news_copy(name: str) -> Path:
+    return Path(shutil.copytree(news_project(), scratch() / name))

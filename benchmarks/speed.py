@@ -1,4 +1,4 @@
-"""Fitting and predicting from raw strings in Python. Each figure comes from a process of its own."""
+"""Fitting and predicting from raw strings in Python. Each cell has a process of its own."""
 
 import json
 import sys

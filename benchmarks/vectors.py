@@ -11,8 +11,15 @@ from benchmarks.corpora import shared
 from benchmarks.measure import command, duration, table, times
 from benchmarks.projects import init_news, scratch
 
-_GENSIM = "import sys, gensim; gensim.models.KeyedVectors.load_word2vec_format(sys.argv[1], binary=sys.argv[2] == 'binary')"
-_CONVERT = "import sys, pathlib; from newsdesk.features.vectors.formats import convert; convert(*map(pathlib.Path, sys.argv[1:]))"
+_GENSIM = """
+import sys, gensim
+gensim.models.KeyedVectors.load_word2vec_format(sys.argv[1], binary=sys.argv[2] == "binary")
+"""
+_CONVERT = """
+import sys, pathlib
+from newsdesk.features.vectors.formats import convert
+convert(*map(pathlib.Path, sys.argv[1:]))
+"""
 
 
 def run() -> str:
@@ -63,7 +70,7 @@ def run() -> str:
         size = sum(each.stat().st_size for each in (scratch() / "folded").iterdir())
         sizes.append(f"`{variant}` {size / 1e6:.0f} MB")
     shutil.rmtree(root)
-    after = f"The rest of the pipeline then takes {duration(rest.seconds)}. Exports: {', '.join(sizes)}."
+    after = f"The other stages then take {duration(rest.seconds)}. Exports: {', '.join(sizes)}."
     return (
         table(["Reading", "newsdesk", "Peak MB", "gensim", "Peak MB", "Ratio"], rows)
         + "\n\n"

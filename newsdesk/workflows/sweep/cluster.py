@@ -19,7 +19,7 @@ try:
     from newsdesk.workflows.sweep import remote
 except ImportError:
     raise NewsdeskError(
-        "--cluster needs Dask. Install it with: pip install 'newsdesk[cluster]'"
+        "--cluster needs Dask. In newsdesk's checkout, run: pip install '.[cluster]'"
     ) from None
 
 CONNECT_SECONDS = 10.0

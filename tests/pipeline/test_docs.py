@@ -1,0 +1,80 @@
+"""The commands and the code that the README and the docs show."""
+
+import re
+import shutil
+import sys
+
+import pytest
+
+from newsdesk import limits
+from newsdesk.settings.check import check_params
+from newsdesk.settings.documents import parse_yaml, read_yaml
+from tests.conftest import HEADLINES
+from tests.projects import ROOT
+
+PAGES = {
+    path.name: path.read_text() for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+}
+# Installing runs this very suite. tests/workflows/review has the remote of sharing.md.
+ELSEWHERE = re.compile(r"make |\. \.venv|pip |python3 -m venv|\.venv/|cd demo")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[page], re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page != "sharing.md" and blocks(page, "(?:sh|python)")]
+)
+def test_a_pages_commands_and_code_run(sample, tmp_path, page):
+    project = sample.copy(tmp_path / "demo")
+    rows = HEADLINES.read_text().splitlines()[1:300]
+    (project.root / "tickets.csv").write_text("\n".join(["body,team", *rows]))
+    (project.root / "new.csv").write_text("id,body\n1,Bank shares fall\n")
+    shutil.copy(HEADLINES, project.root / "headlines.txt")
+    for _ in range(3):
+        project.run("git", "commit", "--allow-empty", "--message", "Make some history")
+
+    for block in blocks(page, "sh"):
+        lines = [line for line in block.splitlines() if not ELSEWHERE.match(line)]
+        # The gate of review.md is meant to fail there.
+        script = re.sub(
+            r"(.*--fail-on-regression)$",
+            r"if \1; then exit 1; fi",
+            "\n".join(lines),
+            flags=re.MULTILINE,
+        )
+        project.run("bash", "-e", "-o", "pipefail", "-c", script)
+    if code := blocks(page, "python"):
+        project.run(sys.executable, "-c", "\n".join(code))
+
+
+@pytest.mark.parametrize("page", ["variants.md", "sweeps.md"])
+def test_a_pages_settings_are_valid(page):
+    params = read_yaml(ROOT / "params.yaml")
+    [block] = blocks(page, "yaml")
+    for section, entries in parse_yaml(block, page).items():
+        params[section] = params.get(section, {}) | entries
+    assert check_params(params) != check_params(read_yaml(ROOT / "params.yaml"))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    folder = ROOT if page == "README.md" else ROOT / "docs"
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        path = folder / (target or page)
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings
+            ]
+
+
+def test_the_limits_are_stated():
+    for name, value in vars(limits).items():
+        if name.isupper():
+            assert any(
+                form in PAGES["limits.md"]
+                for form in (f"{value:,}", f"| {value >> 30} GiB", "2³⁰" * (value == 2**30) or "?")
+            ), name
