@@ -41,7 +41,7 @@ def build(kind: Any, data: Any, arrays: Arrays) -> Any:
                 return build(choice, data, arrays)
             except (TypeError, AttributeError):
                 continue
-    elif kind is np.ndarray:
+    elif kind is np.ndarray and isinstance(data, str):
         return arrays[data]
     elif origin is tuple and isinstance(data, list):
         return tuple(build(arguments[0], item, arrays) for item in data)

@@ -9,7 +9,7 @@ from newsdesk.corpus.table import Table
 from newsdesk.features import tokens
 from newsdesk.features.columns import ColumnFeatures, fit_columns
 from newsdesk.features.embeddings import Encoder
-from newsdesk.features.inputs import Inputs, Sparse, no_sparse
+from newsdesk.features.inputs import Inputs, Sparse, mark_spelled, no_sparse
 from newsdesk.features.ngrams import Ngrams, fit_ngrams
 from newsdesk.features.scaling import Scaling, fit_scaling
 from newsdesk.features.vectors.mean import MeanVectors, fit_mean
@@ -56,7 +56,7 @@ class Featurizer:
         blocks, known = [np.zeros((len(table), 0), np.float32)], np.zeros(len(table), bool)
         if self.ngrams:
             sparse = sparse or self.ngrams.transform(texts)
-            known |= _has_features(sparse)
+            mark_spelled(sparse, known)
         if self.mean:
             means, has_words = self.mean.transform(texts)
             blocks.append(means)
@@ -96,13 +96,6 @@ def fit_featurizer(
         measures = fit_columns(table, columns, settings.columns, ngrams is not None)
     featurizer = Featurizer(reads, _common_words(cut), ngrams, mean, sentences, measures)
     return featurizer, featurizer.transform(table, embeddings, sparse)
-
-
-def _has_features(sparse: Sparse) -> np.ndarray:
-    """A known phrase implies known words, so the words alone tell."""
-    spelled = np.diff(sparse.spelling.starts) > 0
-    so_far = np.concatenate([[0], np.cumsum(spelled[sparse.words.columns])])
-    return np.diff(so_far[sparse.words.starts]) > 0
 
 
 def _common_words(cut: tokens.Tokens) -> np.ndarray:

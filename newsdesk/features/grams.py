@@ -17,14 +17,18 @@ class Grams(NamedTuple):
     keys: np.ndarray
 
 
-def spellings(tokens: Tokens, sizes: tuple[int, ...]) -> Grams:
-    """For each distinct word: its own key, then its character n-grams, with a space at each end."""
+def spellings(tokens: Tokens, sizes: tuple[int, ...], whole: np.ndarray | None = None) -> Grams:
+    """For each distinct word: its own key, then its character n-grams, with a space at each end.
+
+    Words that `whole` marks get only their key.
+    """
     characters = int((tokens.spans[:, 1] - tokens.spans[:, 0]).sum())
     words = len(tokens.keys)
     room = words + (characters + 2 * words) * len(sizes)
     grams = Grams(np.zeros(words + 1, np.int64), np.empty(room, np.uint64))
     wanted = sum(1 << size for size in set(sizes))
-    count = _spell(tokens.codes, tokens.spans, tokens.keys, wanted, grams)
+    whole = np.zeros(words, bool) if whole is None else whole
+    count = _spell(tokens.codes, tokens.spans, tokens.keys, whole, wanted, grams)
     return Grams(grams.starts, grams.keys[:count])
 
 
@@ -39,14 +43,19 @@ def phrases(tokens: Tokens, longest: int) -> Grams:
 
 @kernel
 def _spell(
-    codes: np.ndarray, spans: np.ndarray, keys: np.ndarray, wanted: int, grams: Grams
+    codes: np.ndarray,
+    spans: np.ndarray,
+    keys: np.ndarray,
+    whole: np.ndarray,
+    wanted: int,
+    grams: Grams,
 ) -> int:
     count = 0
     for word in range(len(keys)):
         grams.keys[count] = keys[word]
         count += 1
         start, end = spans[word, 0], spans[word, 1]
-        for first in range(start - 1, end + 1):
+        for first in range(start - 1, start - 1 if whole[word] else end + 1):
             key, size = _CHARACTERS_START, 1
             while wanted >> size and first + size <= end + 1:
                 at = first + size - 1

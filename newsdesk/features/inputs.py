@@ -73,27 +73,44 @@ def multiplied_out(sparse: Sparse, features: int) -> Any:
     return words @ spelling + direct
 
 
-def tally(starts: np.ndarray, ids: np.ndarray, width: int) -> Csr:
+def tally(starts: np.ndarray, ids: np.ndarray) -> Csr:
     """Count the ids of each row, `ids[starts[r]:starts[r + 1]]`. Negative ones are left out."""
-    counts = Csr(np.zeros_like(starts), np.empty_like(ids), np.empty(len(ids), np.float32))
-    size = _tally(starts, ids, np.zeros(width, np.int64), counts)
+    counts = Csr(np.empty_like(starts), np.empty_like(ids), np.empty(len(ids), np.float32))
+    longest = int((starts[1:] - starts[:-1]).max(initial=0))
+    slots = np.zeros(2 ** (2 * longest + 1000).bit_length(), np.int64)
+    size = _tally(starts, ids, slots, counts)
     return Csr(counts.starts, counts.columns[:size], counts.values[:size])
 
 
 @kernel
-def _tally(starts: np.ndarray, ids: np.ndarray, last_end: np.ndarray, counts: Csr) -> int:
-    size = 0
+def _tally(starts: np.ndarray, ids: np.ndarray, slots: np.ndarray, counts: Csr) -> int:
+    """`slots` finds a row's entries by column. What earlier rows left there counts as empty."""
+    counts.starts[0] = size = 0
     for row in range(len(starts) - 1):
         first = size
         for at in range(starts[row], starts[row + 1]):
             column = ids[at]
-            if column < 0:
-                continue
-            if last_end[column] > first:
-                counts.values[last_end[column] - 1] += 1
-            else:
+            slot = (column * 40503 >> 4) & (len(slots) - 1)
+            while slots[slot] > first and counts.columns[slots[slot] - 1] != column:
+                slot = (slot + 1) & (len(slots) - 1)
+            if slots[slot] > first:
+                counts.values[slots[slot] - 1] += 1
+            else:  # written either way, since a branch on the sign could not be predicted
                 counts.columns[size], counts.values[size] = column, 1
-                size += 1
-                last_end[column] = size
+                size += column >= 0
+                slots[slot] = size * (column >= 0)
         counts.starts[row + 1] = size
     return size
+
+
+@kernel
+def mark_spelled(sparse: Sparse, marks: np.ndarray) -> int:
+    """Mark the rows in which some word has a feature. A known phrase implies such a word."""
+    words, spelling, _ = sparse
+    for row in range(len(marks)):
+        at = words.starts[row]
+        while at < words.starts[row + 1] and not marks[row]:
+            word = words.columns[at]
+            marks[row] = spelling.starts[word + 1] > spelling.starts[word]
+            at += 1
+    return 0

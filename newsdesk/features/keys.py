@@ -60,14 +60,15 @@ class Index:
     def find(self, keys: np.ndarray) -> np.ndarray:
         """Each key's position, or -1."""
         ids = np.empty(len(keys), np.int32)
-        _find(self.slots, self.keys, keys, ids)
+        _find(self.slots, self.keys, keys, ids, np.empty(len(keys), np.int64))
         return ids
 
 
 def _slots(keys: np.ndarray, capacity: int) -> np.ndarray:
     """An open-addressing table of positions in `keys`, half full at `capacity` or later."""
     slots = np.full(2 ** (2 * capacity + 1).bit_length(), -1, np.int32)
-    _fill(slots, keys)
+    if len(keys):
+        _fill(slots, keys)
     return slots
 
 
@@ -100,9 +101,17 @@ def _fill(slots: np.ndarray, keys: np.ndarray) -> int:
 
 
 @kernel
-def _find(slots: np.ndarray, known: np.ndarray, keys: np.ndarray, ids: np.ndarray) -> int:
+def _find(
+    slots: np.ndarray, known: np.ndarray, keys: np.ndarray, ids: np.ndarray, collided: np.ndarray
+) -> int:
+    """The first two passes have no branch to mispredict, so their cache misses overlap."""
     for at in range(len(keys)):
-        _prefetch(slots, known, keys, at)
+        ids[at] = simd.item(slots, _home(slots, keys[at]))
+    count = 0
+    for at in range(len(keys) * (len(known) > 0)):
+        collided[count] = at
+        count += (ids[at] >= 0) & (simd.item(known, max(ids[at], 0)) != keys[at])
+    for at in collided[:count]:
         ids[at] = slots[_probe(slots, known, keys[at])]
     return 0
 

@@ -1,14 +1,14 @@
 """Word and character n-grams, as counts or as TF-IDF. Only those seen in training are kept."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from newsdesk.features import tokens
-from newsdesk.features.grams import Grams, phrases, spellings
-from newsdesk.features.inputs import Csr, Sparse, from_entries, tally
+from newsdesk.features.grams import phrases, spellings
+from newsdesk.features.inputs import Csr, Sparse, empty_csr, from_entries, tally
 from newsdesk.features.keys import Index, distinct
 from newsdesk.native import kernel
 from newsdesk.settings.schema import NgramSettings
@@ -18,6 +18,7 @@ CHARACTER_WEIGHT = 0.42  # a word has a dozen character n-grams, which would dro
 IDF_POWER = 1.3
 WEIGHT_BUDGET = 2**26  # features times outputs, where max_features is not set
 MOST_FEATURES = 2**20
+_DAMPED = 1 + np.log(np.arange(64, dtype=np.float32).clip(1))  # by count
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Ngrams:
     settings: NgramSettings
     keys: np.ndarray  # (features,) uint64
     weights: np.ndarray  # (features,) float32: the IDF, or ones for counts
+    whole: np.ndarray | None = None  # the features that stand for all of a word; see `merged`
 
     def transform(self, texts: Sequence[str]) -> Sparse:
         return self._transform(tokens.words(texts))
@@ -49,14 +51,42 @@ class Ngrams:
         direct = from_entries(count, cut.ids[first[phrase] + offset], found[phrase], share[phrase])
         return cut.strings(), Sparse(words, whole.spelling, direct)
 
+    def merged(self, words: Sequence[str]) -> tuple["Ngrams", Sparse]:
+        """A featurizer that need not spell these words, since one feature stands for each.
+
+        Also a row for each of those features: what it stands for, in terms of the present ones.
+        """
+        cut = tokens.words(words)
+        own, spelling = self._index.find(cut.keys), self._transform(cut).spelling
+        known = np.flatnonzero(own >= 0)
+        weights = self.weights.copy()
+        if self.settings.weighting == "tfidf":  # each word must still add as much to a row's length
+            weights[own[known]] = (
+                np.bincount(spelling.row_of_each(), spelling.values**2)[known] ** 0.5
+            )
+        shares = from_entries(len(known), np.arange(len(known)), known, 1 / weights[own[known]])
+        ngrams = replace(self, weights=weights, whole=own[known])
+        return ngrams, Sparse(shares, spelling, empty_csr(len(known)))
+
+    @cached_property
+    def _is_whole(self) -> np.ndarray:
+        flags = np.zeros(len(self.keys) + 1, bool)
+        flags[self.whole] = True
+        return flags
+
     @cached_property
     def _index(self) -> Index:
         return Index(self.keys)
 
     def _transform(self, cut: tokens.Tokens) -> Sparse:
+        # Position -1, for a word that is not known, finds the False at the end.
+        whole = self._is_whole[self._index.find(cut.keys)] if self.whole is not None else None
         spelling, direct = (
-            tally(grams.starts, self._index.find(grams.keys), len(self.keys))
-            for grams in _grams(cut, self.settings)
+            tally(grams.starts, self._index.find(grams.keys))
+            for grams in (
+                spellings(cut, self.settings.characters, whole),
+                phrases(cut, self.settings.words),
+            )
         )
         return self._weigh(Sparse(cut.counts(), spelling, direct))
 
@@ -69,11 +99,11 @@ class Ngrams:
 def fit_ngrams(cut: tokens.Tokens, settings: NgramSettings, outputs: int) -> tuple[Ngrams, Sparse]:
     """The n-grams of the training texts, and those texts in terms of them."""
     words, rows = cut.counts(), len(cut.starts) - 1
-    spelled, joined = _grams(cut, settings)
+    spelled, joined = spellings(cut, settings.characters), phrases(cut, settings.words)
     keys, ids = distinct(np.concatenate([spelled.keys, joined.keys]))
     spelled_ids, joined_ids = ids[: len(spelled.keys)], ids[len(spelled.keys) :]
-    spelling = tally(spelled.starts, spelled_ids, len(keys))
-    direct = tally(joined.starts, joined_ids, len(keys))
+    spelling = tally(spelled.starts, spelled_ids)
+    direct = tally(joined.starts, joined_ids)
 
     # A character n-gram counts once for each distinct word of a text that has it.
     word_frequency = np.repeat(np.bincount(words.columns), np.diff(spelling.starts))
@@ -91,19 +121,15 @@ def fit_ngrams(cut: tokens.Tokens, settings: NgramSettings, outputs: int) -> tup
         renumbered = np.full(len(keys), -1, np.int32)
         renumbered[kept] = np.arange(most)
         keys, weights = keys[kept], weights[kept]
-        spelling = tally(spelled.starts, renumbered[spelled_ids], most)
-        direct = tally(joined.starts, renumbered[joined_ids], most)
+        spelling = tally(spelled.starts, renumbered[spelled_ids])
+        direct = tally(joined.starts, renumbered[joined_ids])
     ngrams = Ngrams(settings, keys, weights)
     return ngrams, ngrams._weigh(Sparse(words, spelling, direct))
 
 
-def _grams(cut: tokens.Tokens, settings: NgramSettings) -> tuple[Grams, Grams]:
-    return spellings(cut, settings.characters), phrases(cut, settings.words)
-
-
 @kernel
 def _damped(count: np.float32) -> np.float32:
-    return count if count == 1 else np.float32(1) + np.log(count)
+    return _DAMPED[int(count)] if count < len(_DAMPED) else np.float32(1) + np.log(count)
 
 
 @kernel

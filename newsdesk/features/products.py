@@ -30,8 +30,12 @@ def new_table(features: int, width: int) -> np.ndarray:
 def multiply(sparse: Sparse, values: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
     """`sparse[rows] @ values`"""
     rows = np.arange(len(sparse.words.starts) - 1) if rows is None else rows
-    table, result = new_table(*values.shape), new_table(len(rows), values.shape[1])
-    table[:, : values.shape[1]] = values
+    table, result = values, new_table(len(rows), values.shape[1])
+    if not (
+        table.dtype == np.float32 and table.flags.c_contiguous and table.shape[1] == result.shape[1]
+    ):
+        table = new_table(*values.shape)
+        table[:, : values.shape[1]] = values
     _multiply(sparse, rows, table, result)
     return result[:, : values.shape[1]]
 

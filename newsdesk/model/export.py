@@ -9,6 +9,7 @@ import numpy as np
 from newsdesk import files
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.embeddings import Encoder
+from newsdesk.features.products import multiply
 from newsdesk.features.vectors.mean import MeanVectors
 from newsdesk.features.vectors.store import in_memory
 from newsdesk.model.folder import ARRAYS, DESCRIPTION, write_model
@@ -22,6 +23,22 @@ _HIDDEN = shutil.ignore_patterns(".*")
 
 
 def standalone(model: Model, megabytes: float = VECTOR_MEGABYTES) -> Model:
+    return _with_vectors(with_merged_words(model), megabytes)
+
+
+def with_merged_words(model: Model) -> Model:
+    """The same predictions, faster: a common word's weights take in those of its n-grams."""
+    ngrams = model.featurizer.ngrams
+    if not ngrams or not ngrams.settings.characters or ngrams.whole is not None:
+        return model
+    ngrams, rows = ngrams.merged(model.featurizer.common_words())
+    network = new_network(model.network.shape, model.network.tensors())
+    sums = multiply(rows, model.network.table)
+    network.table[ngrams.whole] = sums
+    return replace(model, featurizer=replace(model.featurizer, ngrams=ngrams), network=network)
+
+
+def _with_vectors(model: Model, megabytes: float) -> Model:
     """The model with its word vectors inside, and no more of them than `megabytes` hold.
 
     The mean of vectors times a matrix is the mean of their products. So each vector is replaced

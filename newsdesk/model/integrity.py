@@ -51,6 +51,7 @@ def _featurizer_is_sound(featurizer: Featurizer) -> bool:
     if ngrams and not (
         _is(ngrams.keys, np.uint64)
         and _is(ngrams.weights, np.float32, len(ngrams.keys))
+        and (ngrams.whole is None or _are_rows(ngrams.whole, len(ngrams.keys)))
         and all(1 <= size <= 8 for size in (ngrams.settings.words, *ngrams.settings.characters))
     ):
         return False
@@ -74,15 +75,17 @@ def _mean_is_sound(mean: MeanVectors) -> bool:
     return (
         mean.tokenizer in ("recipe", "vocabulary")
         and vectors.values.ndim == 2
+        and len(vectors.values) > 0
         and vectors.values.dtype in (np.float32, np.uint16)
         and _is(vectors.keys, np.uint64, len(vectors.values))
         and _is(vectors.rows, np.int32, len(vectors.values))
         and (not mean.scaling or _scaling_is_sound(mean.scaling, mean.width))
-        and (
-            bool(vectors.folder)
-            or 0 <= vectors.rows.min() <= vectors.rows.max() < len(vectors.rows)
-        )
+        and (bool(vectors.folder) or _are_rows(vectors.rows, len(vectors.rows)))
     )
+
+
+def _are_rows(rows: np.ndarray, count: int) -> bool:
+    return _is(rows, np.int32) and 0 <= rows.min(initial=0) <= rows.max(initial=0) < max(count, 1)
 
 
 def _scaling_is_sound(scaling: Scaling, width: int | None = None) -> bool:

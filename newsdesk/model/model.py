@@ -1,8 +1,8 @@
 """A trained model, and what it predicts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,10 +12,12 @@ from newsdesk.errors import NewsdeskError
 from newsdesk.features.featurizer import Featurizer
 from newsdesk.features.inputs import Inputs
 from newsdesk.model.network import Network
-from newsdesk.model.outputs import decide, interpret
+from newsdesk.model.outputs import class_scores, decide, interpret
 from newsdesk.model.rows import as_table
 
-BLOCK_ROWS = 20_000
+BLOCK_ROWS, BLOCK_CHARACTERS = 20_000, 2**21
+SHARED_CHARACTERS = 150_000  # with fewer, a second thread costs more than it saves
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,7 +45,7 @@ class Model:
 
     def predict(self, rows: Any) -> np.ndarray:
         """Labels or numbers: `(rows,)`, or `(rows, targets)` where there are several."""
-        decided = decide(self.task, self.run(rows)[0])
+        decided = self.decisions(rows)
         if self.task.kind == "classification":
             decided = self.classes_[decided]
         elif self.task.kind == "multilabel":
@@ -58,19 +60,51 @@ class Model:
 
     def known(self, rows: Any) -> np.ndarray:
         """`(rows,)`: False where a row has no known feature, and so gets the training prior."""
-        return self.run(rows)[1]
+        return np.concatenate(self._by_block(rows, lambda inputs: inputs.known))
 
     def run(self, rows: Any) -> tuple[np.ndarray, np.ndarray]:
         """Probabilities or numbers, `(rows, outputs)`, and which rows are known."""
-        blocks = map(self.featurizer.transform, _blocks(as_table(rows, self.featurizer.reads)))
-        outputs, known = zip(*((self.outputs(each), each.known) for each in blocks), strict=True)
+        blocks = self._by_block(rows, lambda inputs: (self.outputs(inputs), inputs.known))
+        outputs, known = zip(*blocks, strict=True)
         return np.concatenate(outputs), np.concatenate(known)
+
+    def decisions(self, rows: Any) -> np.ndarray:
+        """`(rows, targets)`: the predictions as `Task` numbers them."""
+        return np.concatenate(self._by_block(rows, self._decide))
 
     def outputs(self, inputs: Inputs) -> np.ndarray:
         return interpret(self.task, self.network.scores(inputs), self.temperature, inputs.known)
 
+    def _decide(self, inputs: Inputs) -> np.ndarray:
+        if self.task.kind != "classification":
+            return decide(self.task, self.outputs(inputs))
+        scores = class_scores(self.network.scores(inputs))  # in the order of the probabilities
+        scores[~inputs.known] = self.task.prior
+        return decide(self.task, scores)
 
-def _blocks(table: Table) -> Iterator[Table]:
-    for start in range(0, max(len(table), 1), BLOCK_ROWS):
-        columns = {name: cells[start : start + BLOCK_ROWS] for name, cells in table.columns.items()}
-        yield Table(columns, table.name)
+    def _by_block(self, rows: Any, finish: Callable[[Inputs], Result]) -> list[Result]:
+        def work(block: Table) -> Result:
+            return finish(self.featurizer.transform(block))
+
+        blocks = _blocks(as_table(rows, self.featurizer.reads))
+        if len(blocks) == 1:
+            return [work(blocks[0])]
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(2) as pool:
+            return list(pool.map(work, blocks))
+
+
+def _blocks(table: Table) -> list[Table]:
+    """Small enough to bound the memory, and two at least where that pays."""
+    size = sum(sum(map(len, cells)) for cells in table.columns.values())
+    count = max(len(table) // BLOCK_ROWS, size // BLOCK_CHARACTERS, size > SHARED_CHARACTERS) + 1
+    if count == 1:
+        return [table]
+    step = -(-len(table) // (count + count % 2))
+    return [
+        Table(
+            {name: cells[start : start + step] for name, cells in table.columns.items()}, table.name
+        )
+        for start in range(0, len(table), step)
+    ]

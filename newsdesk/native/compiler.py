@@ -17,6 +17,7 @@ from newsdesk.native import lanes  # noqa: F401  (registers the vector type)
 
 # Without reference counts and exceptions, the code needs nothing from Numba's runtime.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+_WORD = ir.IntType(64)
 
 
 @cache
@@ -33,7 +34,7 @@ def compile_entry(function: Callable[..., Any], arguments: tuple[Any, ...]) -> b
     @intrinsic
     def unpack(_: Any, frame: Any) -> Any:
         def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-            words = (builder.load(cgutils.gep(builder, values[0], at)) for at in count())
+            words = (_word(builder, values[0], at) for at in count())
             return _read(context, builder, argument_types, words)
 
         return argument_types(frame), generate
@@ -71,8 +72,13 @@ def _read(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
         return builder.bitcast(word, ir.DoubleType()) if kind == types.float64 else word
 
     array = context.make_array(kind)(context, builder)
-    data = builder.inttoptr(next(words), array.data.type)
-    shape = [next(words) for _ in range(kind.ndim)]
+    # The word is the address of NumPy's PyArrayObject: a header, then data, nd and dimensions.
+    fields = builder.inttoptr(
+        builder.add(next(words), _WORD(object.__basicsize__)), _WORD.as_pointer()
+    )
+    data = builder.inttoptr(_word(builder, fields, 0), array.data.type)
+    dimensions = builder.inttoptr(_word(builder, fields, 2), _WORD.as_pointer())
+    shape = [_word(builder, dimensions, axis) for axis in range(kind.ndim)]
     strides = [context.get_constant(types.intp, as_dtype(kind.dtype).itemsize)]
     for length in shape[:0:-1]:
         strides.insert(0, builder.mul(strides[0], length))
@@ -80,3 +86,7 @@ def _read(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
         array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None
     )
     return array._getvalue()
+
+
+def _word(builder: Any, pointer: Any, at: int) -> Any:
+    return builder.load(cgutils.gep(builder, pointer, at))

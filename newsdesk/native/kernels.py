@@ -35,15 +35,17 @@ def kernel(function: Function) -> Function:
 class Kernel:
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
-        self.linked: dict[str, tuple[Callable[[bytes], int], object]] = {}
+        self.linked: dict[tuple[object, ...], tuple[Callable[[bytes], int], object]] = {}
 
     def __call__(self, *arguments: Any) -> int:
         frame: list[int] = []
-        signature = _flatten(arguments, frame)
+        kinds: list[object] = []
+        _flatten(arguments, frame, kinds)
+        signature = tuple(kinds)
         if signature not in self.linked:
             with _linking:
                 if signature not in self.linked:
-                    self.linked[signature] = _link(self._machine_code(signature, arguments))
+                    self.linked[signature] = _link(self._machine_code(repr(signature), arguments))
         entry, _ = self.linked[signature]
         return entry(struct.pack(f"{len(frame)}q", *frame))
 
@@ -77,24 +79,23 @@ class Kernel:
         return code
 
 
-def _flatten(values: tuple[Any, ...], frame: list[int]) -> str:
-    """Append `values` to `frame` as 64-bit words, and describe their types."""
-    signature = ""
+def _flatten(values: tuple[Any, ...], frame: list[int], kinds: list[object]) -> None:
+    """Append `values` to `frame` as 64-bit words, and their types to `kinds`."""
     for value in values:
         if isinstance(value, np.ndarray):
             if not value.flags.c_contiguous:
                 raise TypeError("a kernel takes only C-contiguous arrays")
-            frame += (value.ctypes.data, *value.shape)
-            signature += f"{value.dtype.str}x{value.ndim},"
+            frame.append(id(value))
+            kinds += value.dtype, value.ndim
         elif isinstance(value, tuple):
-            signature += f"({_flatten(value, frame)})"
+            kinds.append(type(value))
+            _flatten(value, frame, kinds)
         elif isinstance(value, float):
             frame += struct.unpack("q", struct.pack("d", value))
-            signature += "float,"
+            kinds.append(float)
         else:
             frame.append(value)
-            signature += "int,"
-    return signature
+            kinds.append(int)
 
 
 def _link(code: bytes) -> tuple[Callable[[bytes], int], object]:

@@ -11,7 +11,6 @@ from newsdesk.settings.schema import Loss, Training
 from newsdesk.training.examples import Examples
 from newsdesk.training.losses import ONE, SUM_SQUARED_ERROR, ZERO, judge, loss_code
 
-_AHEAD = 2  # how many rows early the next inputs are prefetched
 _SMALLEST_SCALE = 1e-4
 
 
@@ -64,7 +63,8 @@ def _run_epoch(
         share = ONE if step.loss == SUM_SQUARED_ERROR else ONE / np.float32(len(rows))
         for slot in range(len(rows)):
             row, units, slopes = rows[slot], step.units[slot], step.slopes[slot]
-            _prefetch(examples, order[min(first + slot + _AHEAD, len(order) - 1)])
+            if first + slot + 8 < len(order):
+                _prefetch(network.table, examples, order[first + slot :])
             forward(network, examples.inputs, row, np.float32(scale), units)
             gradient, weight = slopes[last : last + outputs], examples.weights[row]
             loss, right = judge(
@@ -95,18 +95,29 @@ def _run_epoch(
 
 
 @kernel
-def _prefetch(examples: Examples, row: int) -> None:
-    """Shuffled rows defeat the processor's own prefetching."""
-    dense, (words, _, direct) = examples.inputs.dense, examples.inputs.sparse
+def _prefetch(table: np.ndarray, examples: Examples, coming: np.ndarray) -> None:
+    """Shuffled rows defeat the processor's own prefetching, so each row is fetched in stages."""
+    dense, (words, spelling, direct) = examples.inputs.dense, examples.inputs.sparse
+    row = coming[2]
     for at in range(0, dense.shape[1], WIDE):
         simd.prefetch(dense, row * dense.shape[1] + at)
     simd.prefetch(examples.targets, row * examples.targets.shape[1])
     simd.prefetch(examples.weights, row)
-    if len(words.columns):
-        simd.prefetch(words.columns, words.starts[row])
-        simd.prefetch(words.values, words.starts[row])
-        simd.prefetch(direct.columns, direct.starts[row])
-        simd.prefetch(direct.values, direct.starts[row])
+    if not len(table):
+        return
+    for matrix in (words, direct):
+        simd.prefetch(matrix.starts, coming[8])
+        for at in range(matrix.starts[coming[4]], matrix.starts[coming[4] + 1] + WIDE - 1, WIDE):
+            simd.prefetch(matrix.columns, at)
+            simd.prefetch(matrix.values, at)
+    for at in range(direct.starts[row], direct.starts[row + 1]):
+        simd.prefetch(table, simd.item(direct.columns, at) * table.shape[1])
+    for at in range(words.starts[row], words.starts[row + 1]):
+        simd.prefetch(spelling.starts, simd.item(words.columns, at))
+    for at in range(words.starts[coming[1]], words.starts[coming[1] + 1]):
+        first = simd.item(spelling.starts, simd.item(words.columns, at))
+        simd.prefetch(spelling.columns, first)
+        simd.prefetch(spelling.values, first)
 
 
 @kernel

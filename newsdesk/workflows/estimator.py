@@ -85,22 +85,22 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
         with ThreadPoolExecutor(1) as pool:
             calibration = pool.submit(temperature if training.calibrate else lambda: 1.0)
-            model, _ = fit(task, featurizer, training, rows)
+            model = export.with_merged_words(fit(task, featurizer, training, rows)[0])
             self.model_ = replace(model, temperature=calibration.result())
         self.classes_ = classes
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        check_is_fitted(self)
+        check_is_fitted(self, "model_")
         return self.model_.predict_proba(X)
 
     def predict(self, X: Any) -> np.ndarray:
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
+        check_is_fitted(self, "model_")
+        return self.classes_[self.model_.decisions(X)[:, 0]]
 
     def save(self, folder: str | Path) -> None:
         """Write a self-contained folder for `newsdesk.load` and `newsdesk predict`."""
-        check_is_fitted(self)
+        check_is_fitted(self, "model_")
         export.save(export.standalone(self.model_), Path(folder))
 
     def __sklearn_tags__(self) -> Tags:

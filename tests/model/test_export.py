@@ -2,6 +2,8 @@ import sys
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import newsdesk
 from newsdesk.corpus.table import Table
@@ -29,6 +31,15 @@ def test_an_export_predicts_as_the_trained_model_also_for_words_that_training_la
     if mean := loaded.featurizer.mean:
         assert loaded.known(rows)[0]
         assert (mean.vectors.folder, mean.width) == (None, {"mlp": 8, "wide": 20}.get(kind, 4))
+
+
+@given(
+    st.lists(st.sampled_from(["bank", "Banks", "film", "to", "qqq", "!", "patient"])).map(" ".join)
+)
+def test_merging_words_with_their_ngrams_changes_no_prediction(models, text):
+    merged = export.with_merged_words(models["ngrams"])
+    assert len(merged.featurizer.ngrams.transform(["bank"]).spelling.columns) == 1
+    np.testing.assert_allclose(merged.run([text])[0], models["ngrams"].run([text])[0], atol=1e-5)
 
 
 def test_a_small_budget_keeps_the_training_words_that_are_used_most(models):

@@ -20,13 +20,18 @@ from tests.models import KINDS, trained
 FORMAT_1 = Path(__file__).parent / "format-1"
 
 
-@settings(max_examples=30)
-@given(st.sampled_from(list(KINDS)), st.lists(st.text(), min_size=3, max_size=3))
-def test_a_saved_model_predicts_exactly_as_before(models, table, tmp_path_factory, kind, texts):
-    folder, rows = tmp_path_factory.mktemp("model"), table.take(range(6))
-    rows = Table(rows.columns | {"text": rows["text"][:3] + texts})
-    write_model(models[kind], folder)
-    assert np.array_equal(newsdesk.load(folder).run(rows)[0], models[kind].run(rows)[0])
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_saved_model_predicts_exactly_as_before(models, table, tmp_path, kind):
+    write_model(models[kind], tmp_path)
+    loaded, rows = newsdesk.load(tmp_path), table.take(range(6))
+
+    @settings(max_examples=10)
+    @given(st.lists(st.text(), min_size=3, max_size=3))
+    def agree(texts):
+        mixed = Table(rows.columns | {"text": rows["text"][:3] + texts})
+        assert np.array_equal(loaded.run(mixed)[0], models[kind].run(mixed)[0])
+
+    agree()
 
 
 @pytest.mark.parametrize("name", ["hybrid", "multilabel", "regression"])

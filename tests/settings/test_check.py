@@ -1,3 +1,4 @@
+import re
 from dataclasses import asdict, fields
 
 import pytest
@@ -94,4 +95,4 @@ def test_every_setting_is_documented():
         if hasattr(kind, "__dataclass_fields__")
         for field in fields(kind)
     }
-    assert {name for name in names if f"{name}`" not in page} == set()
+    assert {name for name in names if not re.search(rf"[`.]{name}[`.]", page)} == set()

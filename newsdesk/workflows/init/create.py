@@ -99,9 +99,9 @@ def _start_history(data: set[Path]) -> None:
     logging.getLogger("dvc").setLevel(logging.ERROR)
     with Repo.init(".") as repo, repo.config.edit() as config:
         config["core"].update(analytics=False, check_update=False)
-        # Hard links spare a copy of the vector store. But they would make the user's own table
-        # read-only, and editing it as root would change its old version in the cache.
-        config["cache"]["type"] = "reflink,copy" if data else "reflink,hardlink,copy"
+        # Hard links spare a copy of the vector store, though only as DVC's first choice. But they
+        # would make the user's own table read-only, and editing it as root would change its past.
+        config["cache"]["type"] = "reflink,copy" if data else "hardlink,copy"
     if data:
         with Repo(".", config={"core": {"autostage": True}}) as repo:
             repo.add([str(path) for path in sorted(data)], glob=False)

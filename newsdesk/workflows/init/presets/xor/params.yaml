@@ -21,7 +21,7 @@ train:
   lr: 0.05
   epochs: 1000
   batch_size: 4
-  seed: 0
+  seed: 1  # so small a network gets stuck from some starts, such as that of seed 0
 
 models:
   mlp:
