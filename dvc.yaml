@@ -47,7 +47,10 @@ stages:
       cmd: python -m stages.featurize
       deps:
         - data/settings/featurize/${key}.json
-        - data/split/truth.safetensors  # has a hash of every row
+        - data/split/train.csv
+        - data/split/valid.csv
+        - data/split/test.csv
+        - data/split/truth.safetensors
         - data/${item.needs}
       outs:
         - data/features/${key}

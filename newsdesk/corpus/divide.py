@@ -44,7 +44,7 @@ def divide(sources: dict[str, Path], corpus: Corpus, settings: Split) -> Divisio
     }
     sizes = ", ".join(f"{len(each):,} {part}" for part, each in chosen.items())
     notes.append(f"Split {plural(len(table), 'row')}: {sizes}.")
-    return Division(tables, Truth(task, parts, tuple(columns)), tuple(notes))
+    return Division(tables, Truth(task, parts), tuple(notes))
 
 
 def row_keys(table: Table, labels: tuple[str, ...]) -> np.ndarray:

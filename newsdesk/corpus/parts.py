@@ -25,7 +25,6 @@ class Part:
 class Truth:
     task: Task
     parts: dict[str, Part]
-    columns: tuple[str, ...] = ()  # with these, any change to the split changes this record
 
 
 def save_split(folder: Path, tables: dict[str, Table], truth: Truth) -> None:

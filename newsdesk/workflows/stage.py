@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ Settings = TypeVar("Settings")
 @contextmanager
 def running() -> Iterator[None]:
     with without_traceback():
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         check_pin()
         yield
     gc.freeze()  # so that Python does not comb through every module on its way out

@@ -92,7 +92,7 @@ def test_every_setting_is_documented():
     names = {
         field.name
         for kind in vars(schema).values()
-        if hasattr(kind, "__dataclass_fields__")
+        if hasattr(kind, "__dataclass_fields__") and kind.__module__ == schema.__name__
         for field in fields(kind)
     }
     assert {name for name in names if not re.search(rf"[`.]{name}[`.]", page)} == set()

@@ -131,5 +131,5 @@ def test_a_malformed_address_is_refused(data, address):
 def test_without_dask_the_extra_is_named(tickets, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, cluster.__name__)
-    with pytest.raises(NewsdeskError, match=r"newsdesk\[cluster\]"):
+    with pytest.raises(NewsdeskError, match=r"\.\[cluster\]"):
         sweep(tickets.root, "ngrams", 5, cluster="unused")
