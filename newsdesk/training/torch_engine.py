@@ -22,6 +22,9 @@ _ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "tanh": torch.tanh,
     "sigmoid": torch.sigmoid,
 }
+# Multiplications in one step. Below this, threads gain little, and on a busy machine their
+# waiting for each other makes an epoch ten times slower.
+THREADED_WORK = 20_000_000
 Bag = tuple[Tensor, Tensor, Tensor]  # a batch's sparse features: columns, row starts, values
 
 
@@ -58,7 +61,13 @@ class TorchEngine:
         )
 
     def run_epoch(self, order: np.ndarray, rates: np.ndarray) -> tuple[float, float]:
-        loss, accuracy = self.queue_epoch(order, rates).tolist()
+        work = min(self.settings.batch_size, len(order)) * self.network.shape.dense_weights
+        threads = torch.get_num_threads()
+        torch.set_num_threads(threads if work >= THREADED_WORK else 1)
+        try:
+            loss, accuracy = self.queue_epoch(order, rates).tolist()
+        finally:
+            torch.set_num_threads(threads)
         self.network.assign({name: _array(each) for name, each in self.parameters.items()})
         return loss, accuracy
 

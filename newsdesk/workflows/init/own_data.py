@@ -58,7 +58,11 @@ def from_data(sources: dict[str, Path], named: Roles, overrides: dict[str, Any])
 
     rows = clean_rows({part: [table] for part, table in tables.items()}, corpus)
     labels = read_labels(rows.table, corpus)
-    notes = (*_findings(rows.table, corpus, labels), *rows.notes, *labels.notes)
+    notes = (
+        *_findings(rows.table, [path.name for path in sources.values()], corpus, labels),
+        *rows.notes,
+        *labels.notes,
+    )
     return Blueprint(params_with(_sections(corpus, len(rows.table))), dict(data), notes)
 
 
@@ -68,8 +72,8 @@ def _plain_name(path: Path) -> str:
     return name if "." in name and not name.endswith((".yaml", ".yml", ".dvc")) else f"{name}.txt"
 
 
-def _findings(table: Table, corpus: Corpus, labels: Labels) -> list[str]:
-    lines = [f"Found {plural(len(table), 'row')} in {table.name}."]
+def _findings(table: Table, files: list[str], corpus: Corpus, labels: Labels) -> list[str]:
+    lines = [f"Found {plural(len(table), 'row')} in {listing(files)}."]
     unused = [name for name in table.columns if name not in corpus.inputs + corpus.label]
     for role in ("text", "numeric", "categorical"):
         if names := getattr(corpus, role):
