@@ -81,6 +81,7 @@ models:
     loss: hinge
     lr: 0.5
     bias_rate: 0.02
+    rare_lift: 0.08
     schedule: linear
     epochs: 6
     select: last
@@ -90,6 +91,7 @@ models:
     loss: hinge
     lr: 0.5
     bias_rate: 0.02
+    rare_lift: 0.08
     schedule: linear
     epochs: 6
     select: last

@@ -11,7 +11,12 @@ from newsdesk.training.fit import fit
 
 NGRAMS, COLUMNS = schema.NgramSettings(), schema.ColumnSettings()
 KINDS = {  # labels, task, features, training
-    "ngrams": (("desk",), "classification", {"ngrams": NGRAMS}, {"loss": "hinge", "lr": 0.5}),
+    "ngrams": (
+        ("desk",),
+        "classification",
+        {"ngrams": NGRAMS},
+        {"loss": "hinge", "lr": 0.5, "rare_lift": 0.08},
+    ),
     "linear": (("desk",), "classification", {"vectors": schema.VectorSettings("recipe")}, {}),
     "mlp": (("desk",), "classification", {"vectors": schema.VectorSettings()}, {"hidden": (8,)}),
     "wide": (("desk",), "classification", {"vectors": schema.VectorSettings()}, {"hidden": (32,)}),
@@ -25,7 +30,7 @@ KINDS = {  # labels, task, features, training
         ("health",),
         "classification",
         {"ngrams": NGRAMS},
-        {"loss": "binary_cross_entropy", "lr": 2.0},
+        {"loss": "binary_cross_entropy", "lr": 2.0, "rare_lift": 0.3},
     ),
     "multilabel": (
         ("health", "long"),

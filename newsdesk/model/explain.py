@@ -52,7 +52,7 @@ def word_weights(model: Model, words: list[str]) -> tuple[np.ndarray, np.ndarray
     rows = ["", *words]
     blank = {name: [""] * len(rows) for name in reads.inputs}
     inputs = model.featurizer.transform(Table(blank | {reads.text[0]: rows}))
-    scores = calibrated(model.task, model.network.scores(inputs), model.temperature)
+    scores = calibrated(model.task, model.scores(inputs), model.temperature)
     moves = scores[1:] - scores[0]
     return moves, moves.any(axis=1) if model.featurizer.columns else inputs.known[1:]
 
@@ -108,4 +108,8 @@ def _finish(model: Model, first_layer: np.ndarray) -> np.ndarray:
         replace(shape, sparse=0, sizes=(width, *shape.sizes[1:])),
         tensors | {"sparse": tensors["sparse"][:0], "weight0": np.eye(width, dtype=np.float32)},
     )
-    return calibrated(model.task, rest.scores(dense_inputs(first_layer)), model.temperature)
+    return calibrated(
+        model.task,
+        replace(model, network=rest).scores(dense_inputs(first_layer)),
+        model.temperature,
+    )

@@ -36,6 +36,7 @@ DAMAGE = (
 class Saved:
     task: Task
     temperature: float
+    lifts: tuple[float, ...]
     about: dict[str, Any]
     shape: Shape
     weights: Tensors
@@ -57,7 +58,13 @@ class Checkpoint:
 def write_model(model: Model, folder: Path) -> None:
     featurizer, network = detach(model.featurizer, folder), model.network
     saved = Saved(
-        model.task, model.temperature, model.about, network.shape, network.tensors(), featurizer
+        model.task,
+        model.temperature,
+        model.lifts,
+        model.about,
+        network.shape,
+        network.tensors(),
+        featurizer,
     )
     arrays: Arrays = {}
     description = flatten(saved, arrays)
@@ -80,7 +87,7 @@ def load(path: str | Path) -> Model:
         saved = _read(folder)
         weights = read_checkpoint(path).weights if is_checkpoint else saved.weights
         featurizer = attach(saved.featurizer, folder)
-        check_fit(saved.task, featurizer, saved.shape, weights, saved.temperature)
+        check_fit(saved.task, featurizer, saved.shape, weights, saved.temperature, saved.lifts)
         network = new_network(saved.shape, weights)
     except NewsdeskError:
         raise
@@ -89,7 +96,7 @@ def load(path: str | Path) -> Model:
             f"The model {path} is damaged ({type(error).__name__}: {error}). Copy, pull or export "
             "it again."
         ) from None
-    return Model(saved.task, featurizer, network, saved.temperature, saved.about)
+    return Model(saved.task, featurizer, network, saved.temperature, saved.lifts, saved.about)
 
 
 def checkpoint_name(epoch: int) -> str:

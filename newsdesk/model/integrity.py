@@ -12,13 +12,19 @@ from newsdesk.model.network import Shape, Tensors
 
 
 def check_fit(
-    task: Task, featurizer: Featurizer, shape: Shape, weights: Tensors, temperature: float
+    task: Task,
+    featurizer: Featurizer,
+    shape: Shape,
+    weights: Tensors,
+    temperature: float,
+    lifts: tuple[float, ...],
 ) -> None:
     """Raise ValueError, naming the first part that is wrong."""
     outputs, lone_logit = len(task.outputs), len(task.classes) == 2 and shape.sizes[-1] == 1
     sizes = tuple(len(weights[f"bias{layer}"]) for layer in range(len(shape.sizes) - 1))
     sound = {
         "the temperature": 0 < temperature < math.inf,
+        "the lifts": len(lifts) in (0, shape.sizes[-1]) and np.isfinite(lifts).all(),
         "the task": _task_is_sound(task),
         "the layers": shape.sizes[1:] == sizes
         and min(sizes) > 0

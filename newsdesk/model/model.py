@@ -32,6 +32,7 @@ class Model:
     featurizer: Featurizer
     network: Network
     temperature: float = 1.0
+    lifts: tuple[float, ...] = ()  # added to the network's scores, in favour of rare classes
     about: dict[str, Any] = field(default_factory=dict)  # training settings, scores, commit
 
     def __repr__(self) -> str:
@@ -72,13 +73,19 @@ class Model:
         """`(rows, targets)`: the predictions as `Task` numbers them."""
         return np.concatenate(self._by_block(rows, self._decide))
 
+    def scores(self, inputs: Inputs, rows: np.ndarray | None = None) -> np.ndarray:
+        scores = self.network.scores(inputs, rows)
+        if self.lifts:
+            scores += np.array(self.lifts, np.float32)
+        return scores
+
     def outputs(self, inputs: Inputs) -> np.ndarray:
-        return interpret(self.task, self.network.scores(inputs), self.temperature, inputs.known)
+        return interpret(self.task, self.scores(inputs), self.temperature, inputs.known)
 
     def _decide(self, inputs: Inputs) -> np.ndarray:
         if self.task.kind != "classification":
             return decide(self.task, self.outputs(inputs))
-        scores = class_scores(self.network.scores(inputs))  # in the order of the probabilities
+        scores = class_scores(self.scores(inputs))  # in the order of the probabilities
         scores[~inputs.known] = self.task.prior
         return decide(self.task, scores)
 

@@ -16,7 +16,14 @@ def ngram_training(task: TaskKind = "classification") -> Training:
     """A few epochs of large, shrinking steps. Rows have length 1, so one rate fits any corpus."""
     loss, lr = _NGRAM_STEPS[task]
     return Training(
-        init="zeros", loss=loss, lr=lr, bias_rate=0.02, schedule="linear", epochs=6, select="last"
+        init="zeros",
+        loss=loss,
+        lr=lr,
+        bias_rate=0.02,
+        schedule="linear",
+        epochs=6,
+        select="last",
+        rare_lift=0.08 if task == "classification" else 0.0,
     )
 
 

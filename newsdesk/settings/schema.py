@@ -141,6 +141,7 @@ class Training(Section):
     momentum: Share = 0.0
     weight_decay: NonNegative = 0.0
     class_weights: Literal["none", "balanced"] | dict[str, Positive] = "none"
+    rare_lift: NonNegative = 0.0
     epochs: Annotated[int, Interval(ge=1, le=1_000_000)] = 100
     patience: Count | None = None
     batch_size: Count = 1

@@ -3,7 +3,7 @@ all come through here.
 """
 
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -13,9 +13,11 @@ from newsdesk.model.model import Model
 from newsdesk.model.outputs import fit_temperature
 from newsdesk.settings.schema import Training
 from newsdesk.training.checkpoints import Checkpoints
-from newsdesk.training.examples import Labelled, prepare
+from newsdesk.training.examples import Examples, Labelled, prepare
 from newsdesk.training.loop import Epoch, Run, train
 from newsdesk.training.start import initial_network, loss_for
+
+DOUBTFUL_ROWS = 5
 
 
 def fit(
@@ -34,9 +36,23 @@ def fit(
     network = initial_network(task, featurizer.sparse_width, featurizer.dense_width, settings)
     run = train(network, examples, held, settings, loss_for(task, settings), checkpoints, on_epoch)
 
-    temperature = 1.0
+    about = {"training": asdict(settings), "epoch": run.chosen}
+    lifts = _lifts(task, examples, settings.rare_lift, network.shape.sizes[-1])
+    model = Model(task, featurizer, network, lifts=lifts, about=about)
     if settings.calibrate:
         known = held.rows[held.inputs.known[held.rows]]
-        temperature = fit_temperature(task, network.scores(held.inputs, known), held.targets[known])
-    about = {"training": asdict(settings), "epoch": run.chosen}
-    return Model(task, featurizer, network, temperature, about), run
+        temperature = fit_temperature(task, model.scores(held.inputs, known), held.targets[known])
+        model = replace(model, temperature=temperature)
+    return model, run
+
+
+def _lifts(task: Task, examples: Examples, strength: float, outputs: int) -> tuple[float, ...]:
+    """A margin loss fits a rare class's few rows tightly, and so scores its new ones too low.
+
+    A class of a row or two is as likely a typing error, and gets little.
+    """
+    if not (strength and task.classes):
+        return ()
+    rows = np.bincount(examples.targets[examples.rows, 0].astype(int), minlength=len(task.classes))
+    lifts = strength * np.log(rows.max() / np.maximum(rows, 1)) * rows / (rows + DOUBTFUL_ROWS)
+    return tuple((np.diff(lifts) if outputs == 1 else lifts).tolist())

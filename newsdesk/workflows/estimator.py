@@ -47,6 +47,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         loss: str | None = _DEFAULTS.loss,
         weight_decay: float = _DEFAULTS.weight_decay,
         class_weights: str | dict[Any, float] = "none",
+        rare_lift: float = _DEFAULTS.rare_lift,
         calibrate: bool = True,
         seed: int = 0,
     ) -> None:
@@ -59,6 +60,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         self.loss = loss
         self.weight_decay = weight_decay
         self.class_weights = class_weights
+        self.rare_lift = rare_lift
         self.calibrate = calibrate
         self.seed = seed
 

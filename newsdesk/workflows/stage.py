@@ -22,6 +22,7 @@ Settings = TypeVar("Settings")
 def running() -> Iterator[None]:
     with without_traceback():
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
         check_pin()
         yield
     gc.freeze()  # so that Python does not comb through every module on its way out

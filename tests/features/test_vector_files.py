@@ -138,6 +138,7 @@ def test_blocks_may_end_anywhere_and_the_store_widens_only_when_it_must(
         (b"2 2\na 0.5 0.5\nb nan 0.5\n", r"vector 2 \('b'\)"),
         (b"3 2\na 0.5 0.5\nb 0.5\nc 0.5 0.5\n", r"vector 2 \('b'\) is not 2 finite"),
         (b"a 0.5 0.5\nb 0.5 0.5 0.5\n", "vector 2"),
+        (b"a 0.5 0.5\rb 0.5 0.5\r", "vector 1"),
         (b"3 2\na 0.5 0.5\n", "cut off: it holds 1 vectors"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

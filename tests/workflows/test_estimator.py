@@ -88,6 +88,13 @@ def test_it_learns_scripts_that_have_no_spaces(texts, unseen):
     ]
 
 
+def test_mistyped_labels_do_not_become_likely_classes(headlines):
+    texts, labels = headlines
+    typos = [f"typo {row}" for row in range(30)]
+    model = TextClassifier().fit(texts[:1200], typos + labels[30:1200])
+    assert np.isin(model.predict(texts[1200:]), typos).mean() < 0.01
+
+
 def test_a_thousand_classes_are_learnt():
     random = np.random.default_rng(0)
     labels = np.tile(np.arange(1000), 4)
@@ -105,7 +112,7 @@ def test_a_class_of_one_row_in_a_hundred_is_still_found(shared):
         [sms.train[row] for row in rows], [sms.labels[row] for row in rows]
     )
     predicted = model.predict(sms.test)
-    assert recall_score(sms.truth, predicted, pos_label="spam") > 0.6
+    assert recall_score(sms.truth, predicted, pos_label="spam") > 0.75
     assert f1_score(sms.truth, predicted, pos_label="ham") > 0.95
 
 

@@ -25,8 +25,8 @@ def read_text(
         numbers = [line[len(head) + 1 :] for head, line in zip(heads, block, strict=True)]
         values = _parse(numbers, dimensions)
         for at, head in enumerate(heads):
-            if b" " in head and is_fraction(head.rsplit(b" ", 1)[1]):
-                values[at] = np.nan  # a number too many, not a word that ends in one
+            if b" " in head and (b"\r" in head or is_fraction(head.rsplit(b" ", 1)[1])):
+                values[at] = np.nan  # numbers too many, not a word with spaces
         if (faulty := np.flatnonzero(~np.isfinite(values).all(axis=1))).size:
             word = heads[faulty[0]][:40].decode(errors="replace")
             raise NewsdeskError(

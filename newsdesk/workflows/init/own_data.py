@@ -100,6 +100,7 @@ def _sections(corpus: Corpus, rows: int) -> str:
             training,
             lr=0.02 if corpus.task == "regression" else 0.1,
             bias_rate=1.0,
+            rare_lift=0.0,
             epochs=epochs,
             select="best",
         )
