@@ -86,7 +86,9 @@ def _choose(
     if shares.duplicates == "anywhere" and not shares.group:
         carved = split.published_split(strata, valid, test, shares.seed)
     if carved is None:
-        carved = split.grouped_split(strata, groups, valid, test, shares.seed)
+        naming = (shares.group,) if shares.group else corpus.text or corpus.inputs
+        keys = row_keys(Table({name: rows.table[name] for name in naming}), ())[free]
+        carved = split.grouped_split(strata, groups, valid, test, shares.seed, keys)
         small = split.too_small(strata, groups).tolist()
         if small and names and (valid or test):
             shown = listing([names[stratum] for stratum in small], 10)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from newsdesk.corpus.task import Task, classification
 from newsdesk.errors import NewsdeskError
 from newsdesk.settings.schema import Corpus, Names
 
+_NO = ("no", "n", "false")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
 
@@ -33,7 +35,7 @@ def read_labels(table: Table, corpus: Corpus) -> Labels:
     notes: list[str] = []
     values, spellings = [], []
     for name in columns:
-        labels, index = _merge(table[name], list(corpus.classes), notes)
+        labels, index = _merge(table[name], corpus, notes)
         if corpus.task == "multilabel" and len(labels) > 2:
             raise NewsdeskError(
                 f'Column "{name}" has {len(labels):,} different labels ({listing(labels, 5)}). '
@@ -72,14 +74,30 @@ def fit_task(labels: Labels, train: np.ndarray, corpus: Corpus) -> tuple[Task, n
     return task, indices[:, None].astype(np.float64)
 
 
-def _merge(cells: list[str], first: list[str], notes: list[str]) -> tuple[Names, dict[str, int]]:
+def in_order(counts: Mapping[str, int], first: Iterable[str], yes_last: bool) -> list[str]:
+    """Labels as `first` lists them, and then by number or by the alphabet.
+
+    With `yes_last`, words go by what they mean instead: a no, the commoner, then the rarer.
+    """
+    rank = {folded(label): at for at, label in enumerate(first)}
+    numeric = all(_NUMBER.fullmatch(label) for label in counts)
+
+    def place(label: str) -> tuple[object, ...]:
+        key = folded(label)
+        meaning = (key not in _NO, -counts[label]) if yes_last else ()
+        return rank.get(key, len(rank)), float(key) if numeric else meaning, key
+
+    return sorted(counts, key=place)
+
+
+def _merge(cells: list[str], corpus: Corpus, notes: list[str]) -> tuple[Names, dict[str, int]]:
     """The labels in order, and each spelling's index. A label keeps its commonest spelling."""
     alike: dict[str, list[str]] = {}
-    for spelling, _ in Counter(cells).most_common():
+    counts: Counter[str] = Counter()
+    for spelling, count in Counter(cells).most_common():
+        counts[folded(spelling)] += count
         alike.setdefault(folded(spelling), []).append(spelling)
-    rank = {folded(label): at for at, label in enumerate(first)}
-    numeric = all(_NUMBER.fullmatch(key) for key in alike)
-    keys = sorted(alike, key=lambda key: (rank.get(key, len(rank)), numeric and float(key), key))
+    keys = in_order(counts, corpus.classes, yes_last=corpus.task == "multilabel")
     for spellings in (alike[key] for key in keys if len(alike[key]) > 1):
         quoted = listing([f'"{spelling}"' for spelling in spellings])
         notes.append(f'Merged the labels {quoted} into "{excerpt(spellings[0].strip())}".')

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from newsdesk.corpus.numbers import parse_numbers
-from newsdesk.corpus.table import Table, concatenate, listing
+from newsdesk.corpus.table import Table, concatenate, folded, listing
 from newsdesk.corpus.tables import Layout, stream_table
 from newsdesk.errors import NewsdeskError
 from newsdesk.settings.schema import Corpus
@@ -36,6 +36,8 @@ def clean_rows(sources: Mapping[str, Iterable[Table]], corpus: Corpus) -> Rows:
     tables, notes = [], []
     for blocks in sources.values():
         table = _filter(blocks, corpus)
+        if corpus.task == "multilabel":
+            table = _with_unticked(table, corpus)
         no_label = _blank(table, corpus.label, corpus).any(axis=0)
         no_input = _blank(table, corpus.inputs, None).all(axis=0) & ~no_label
         for count, what in (no_label.sum(), "label"), (no_input.sum(), _input_name(corpus)):
@@ -72,6 +74,19 @@ def _filter(blocks: Iterable[Table], corpus: Corpus) -> Table:
         asked = "; ".join(f"{column}: {listing(values)}" for column, values in corpus.keep.items())
         raise NewsdeskError(f"No row of {table.name} matches corpus.keep ({asked}).")
     return table
+
+
+def _with_unticked(table: Table, corpus: Corpus) -> Table:
+    """In a label column that has only ticks and blanks, a blank is a no."""
+    columns = dict(table.columns)
+    for name in map(table.find, corpus.label):
+        if (
+            len(answers := set(map(folded, set(columns[name])))) == 2
+            and "" in answers
+            and "no" not in answers
+        ):
+            columns[name] = [cell if cell.strip() else "no" for cell in columns[name]]
+    return Table(columns, table.name)
 
 
 def _blank(table: Table, columns: tuple[str, ...], labels_of: Corpus | None) -> np.ndarray:

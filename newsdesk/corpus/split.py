@@ -59,13 +59,23 @@ def published_split(
 
 
 def grouped_split(
-    strata: np.ndarray, groups: np.ndarray, valid: float, test: float, seed: int
+    strata: np.ndarray,
+    groups: np.ndarray,
+    valid: float,
+    test: float,
+    seed: int,
+    keys: np.ndarray | None = None,
 ) -> list[np.ndarray]:
-    """Each part's rows, with groups whole and each stratum as near its shares as they allow."""
+    """Each part's rows, with groups whole and each stratum as near its shares as they allow.
+
+    A stratum's groups queue by a hash of their rows' least `keys`. Test takes from the front and
+    valid from the back, so adding rows to a corpus moves few of the others.
+    """
     _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    order = np.random.default_rng(seed).permutation(len(sizes))
+    least = np.full(len(sizes), np.iinfo(np.uint64).max, np.uint64)
+    np.minimum.at(least, groups, np.arange(len(groups), dtype=np.uint64) if keys is None else keys)
     home = _commonest(strata, groups)
-    order = order[np.argsort(home[order], kind="stable")]
+    order = np.lexsort((_scrambled(least, seed), home))
     stays = np.zeros(len(sizes), bool)
     stays[groups[np.isin(strata, too_small(strata, groups))]] = True
 
@@ -73,15 +83,16 @@ def grouped_split(
     owed = {TEST: 0.0, VALID: 0.0}  # rounding carries over, so the totals come out right too
     for members in np.split(order, np.flatnonzero(np.diff(home[order])) + 1):
         members = members[~stays[members]]
-        owed[TEST] += test * sizes[members].sum()
-        owed[VALID] += valid * sizes[members].sum()
-        for group, size in zip(members[1:].tolist(), sizes[members[1:]].tolist(), strict=True):
-            neediest = TEST if owed[TEST] >= owed[VALID] else VALID
-            if owed[neediest] < 0.5:
-                break
-            if size <= 2 * owed[neediest]:
-                part[group] = neediest
-                owed[neediest] -= size
+        left = len(members)
+        for held, share, queue in (TEST, test, members), (VALID, valid, members[::-1]):
+            owed[held] += share * sizes[members].sum()
+            for group in queue:
+                if owed[held] < 0.5 or left == 1:
+                    break
+                if part[group] == TRAIN and sizes[group] <= 2 * owed[held]:
+                    part[group] = held
+                    owed[held] -= sizes[group]
+                    left -= 1
     return [np.flatnonzero(part[groups] == each) for each in (TRAIN, VALID, TEST)]
 
 
@@ -98,3 +109,11 @@ def _commonest(strata: np.ndarray, groups: np.ndarray) -> np.ndarray:
     pairs, rows = np.unique(groups * count + strata, return_counts=True)
     pairs = pairs[np.lexsort((-rows, pairs // count))]
     return pairs[np.unique(pairs // count, return_index=True)[1]] % count
+
+
+def _scrambled(keys: np.ndarray, seed: int) -> np.ndarray:
+    salt, *factors = np.random.SeedSequence(seed).generate_state(4, np.uint64)
+    mixed = keys ^ salt
+    for factor in factors:
+        mixed = (mixed ^ (mixed >> np.uint64(31))) * (factor | np.uint64(1))
+    return mixed

@@ -31,7 +31,10 @@ class Task:
     @property
     def shown(self) -> Names:
         """`outputs` as people read them."""
-        return self.names[: len(self.classes)] or self.targets
+        asked = tuple(
+            f"{name}={pair[1]}" for name, pair in zip(self.targets, self.answers, strict=False)
+        )
+        return self.names[: len(self.classes)] or asked or self.targets
 
 
 def classification(

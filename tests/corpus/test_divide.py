@@ -100,6 +100,23 @@ def test_identical_texts_stay_on_one_side(divided):
     assert len(tables["test"]) == 30
 
 
+def test_new_rows_move_few_of_the_old_ones(divided):
+    before = divided(["a", "b", "c"] * 200).tables
+    after = divided(
+        ["b"] * 10 + ["a", "b", "c"] * 200, [f"text {at}" for at in range(-10, 600)]
+    ).tables
+    for part in ("valid", "test"):
+        assert len(set(before[part]["text"]) - set(after[part]["text"])) <= 5
+
+
+def test_yes_is_the_tick_or_else_the_rarer_answer(divided):
+    assert divided(["x", "x", ""] * 4, task="multilabel").truth.task.answers == (("no", "x"),)
+    assert divided(["valid", "valid", "spam"] * 4, task="multilabel").truth.task.answers == (
+        ("valid", "spam"),
+    )
+    assert divided(["1", "1", "0"] * 4, task="multilabel").truth.task.answers == (("0", "1"),)
+
+
 def test_a_ready_made_test_file_is_kept_and_may_hold_a_new_class(divided):
     division = divided(["b", "c"] * 8, test=["a", "b", "c"])
     assert division.tables["test"]["text"] == ["held 0", "held 1", "held 2"]

@@ -2,12 +2,13 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from newsdesk.corpus.table import folded
+from newsdesk.corpus.labels import in_order
 from newsdesk.errors import NewsdeskError
 from newsdesk.escapes import for_spreadsheet
 from newsdesk.settings.schema import Corpus, Names, TaskKind
@@ -69,7 +70,7 @@ def read_predictions(text: str, name: str, corpus: Corpus | None = None) -> Pred
     if first.kind == "regression" or not is_multilabel:
         return parts
     said = np.vstack([each for part in parts.values() for each in (part.actual, part.predicted)])
-    yes = tuple(_yes(set(column), list(corpus.classes) if corpus else []) for column in said.T)
+    yes = tuple(_yes(column, list(corpus.classes) if corpus else []) for column in said.T)
     return {part: replace(each, kind="multilabel", yes=yes) for part, each in parts.items()}
 
 
@@ -104,10 +105,5 @@ def _unguarded(cell: str) -> str:
 
 
 def _yes(answers: Iterable[str], first: Sequence[str]) -> str | None:
-    """The later of two answers in the order of `corpus.classes`, of numbers, or of the alphabet."""
-    rank = {folded(label): at for at, label in enumerate(first)}
-    ordered = sorted(answers, key=folded)
-    if all(each.lstrip("+-").replace(".", "", 1).isdecimal() for each in ordered):
-        ordered.sort(key=float)
-    ordered.sort(key=lambda each: rank.get(folded(each), len(rank)))
+    ordered = in_order(Counter(answers), first, yes_last=True)
     return ordered[-1] if len(ordered) > 1 else None
