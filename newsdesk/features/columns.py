@@ -9,6 +9,7 @@ from newsdesk.corpus.numbers import decimal_mark, parse_numbers
 from newsdesk.corpus.table import Table, folded
 from newsdesk.settings.schema import Columns, ColumnSettings, Names
 
+OUTLIER_RANGES = 10  # how far past the middle 90% a value is an outlier, in widths of that range
 MOST_LEVELS = 256  # of one categorical column; rarer values count as unknown
 
 
@@ -16,6 +17,8 @@ MOST_LEVELS = 256  # of one categorical column; rarer values count as unknown
 class Numeric:
     name: str
     decimal: str | None
+    point_groups: bool  # whether training had a point between thousands, as in 1.234,5
+    bounds: tuple[float, ...]  # low and high, if training had outliers
     mean: float  # stands in for a missing value
     center: float
     spread: float
@@ -27,7 +30,13 @@ class Numeric:
 
     def encode(self, cells: list[str], out: np.ndarray) -> np.ndarray:
         """Fill `out`, `(rows, width)`, and say which rows have a value."""
-        values = parse_numbers(cells, self.name, self.decimal)
+        decimal = self.decimal
+        if decimal == "," and not self.point_groups:  # then 5.125 is no thousands either
+            cells, decimal = (
+                [cell if "." in cell else cell.replace(",", ".") for cell in cells],
+                ".",
+            )
+        values = parse_numbers(cells, self.name, decimal).clip(*self.bounds or (None, None))
         missing = np.isnan(values)
         scaled = (np.where(missing, self.mean, values) - self.center) / self.spread
         out[:, 0] = np.clip(scaled, -1e15, 1e15)  # so that float32 products stay finite
@@ -103,7 +112,20 @@ def _fit_numeric(table: Table, name: str, columns: Columns, settings: ColumnSett
     decimal = decimal_mark(table[name], name, columns.decimal) or columns.decimal
     values = parse_numbers(table[name], name, decimal)
     present = values[~np.isnan(values)]
+    bounds = _outlier_bounds(present) if settings.standardize and len(present) else ()
+    present = present.clip(*bounds or (None, None))
     mean, spread = (float(present.mean()), float(present.std())) if len(present) else (0.0, 0.0)
     varies = spread > 1e-12 * abs(mean)
     center, spread = (mean, spread if varies else 1.0) if settings.standardize else (0.0, 1.0)
-    return Numeric(name, decimal, mean, center, spread, len(present) < len(values))
+    point_groups = decimal == "," and any("." in cell for cell in table[name])
+    return Numeric(
+        name, decimal, point_groups, bounds, mean, center, spread, len(present) < len(values)
+    )
+
+
+def _outlier_bounds(values: np.ndarray) -> tuple[float, ...]:
+    """One 999999 among prices would otherwise squeeze all the others to nothing."""
+    low, high = np.quantile(values, [0.05, 0.95]).tolist()
+    reach = OUTLIER_RANGES * (high - low)
+    has_outliers = reach and (values.min() < low - reach or values.max() > high + reach)
+    return (low - reach, high + reach) if has_outliers else ()

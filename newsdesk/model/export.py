@@ -72,7 +72,7 @@ def save(model: Model, folder: Path) -> None:
     """Write a `standalone` model. Only an earlier model is ever replaced."""
     folder = folder.resolve()
     held = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-    replaceable = not held or held - {_ENCODER} == {DESCRIPTION, ARRAYS}
+    replaceable = not held or held - {_ENCODER, ".gitignore"} == {DESCRIPTION, ARRAYS}
     if folder.is_file() or not replaceable:
         raise NewsdeskError(f"{folder} holds something other than a model. Name a new folder.")
     if folder == Path.cwd():
@@ -83,6 +83,7 @@ def save(model: Model, folder: Path) -> None:
             sentences = replace(sentences, encoder=Encoder(folder=str(scratch / _ENCODER)))
             model = replace(model, featurizer=replace(model.featurizer, sentences=sentences))
         write_model(model, scratch)
+        files.write_text(scratch / ".gitignore", "# A model holds words of its training rows.\n*\n")
 
 
 def _commonest(mean: MeanVectors, most: int) -> np.ndarray:

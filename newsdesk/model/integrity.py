@@ -64,6 +64,7 @@ def _featurizer_is_sound(featurizer: Featurizer) -> bool:
     if columns and not (
         tuple(each.name for each in columns.numeric) == reads.numeric
         and tuple(each.name for each in columns.categorical) == reads.categorical
+        and all(len(each.bounds) in (0, 2) for each in columns.numeric)
         and all(each.spread > 0 and each.decimal in (".", ",", None) for each in columns.numeric)
     ):
         return False

@@ -46,7 +46,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         epochs: int = _DEFAULTS.epochs,
         loss: str | None = _DEFAULTS.loss,
         weight_decay: float = _DEFAULTS.weight_decay,
-        class_weights: str | dict[Any, float] = "none",
+        class_weights: str | dict[Any, float] | None = None,
         rare_lift: float = _DEFAULTS.rare_lift,
         calibrate: bool = True,
         seed: int = 0,
@@ -66,7 +66,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         features, training = self._settings()
-        table = as_table(X, _TEXT)
+        table = as_table(_texts(X), _TEXT)
         classes, indices = _encode(y, len(table))
         labels = [
             each if isinstance(each, str | int | float) else str(each) for each in classes.tolist()
@@ -94,11 +94,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "model_")
-        return self.model_.predict_proba(X)
+        return self.model_.predict_proba(_texts(X))
 
     def predict(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "model_")
-        return self.classes_[self.model_.decisions(X)[:, 0]]
+        return self.classes_[self.model_.decisions(_texts(X))[:, 0]]
 
     def save(self, folder: str | Path) -> None:
         """Write a self-contained folder for `newsdesk.load` and `newsdesk predict`."""
@@ -117,6 +117,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         features: dict[str, Any] = {"needs": "split", "ngrams": ngrams}
         if given.pop("vectors") is not None:
             features |= {"needs": "vectors", "vectors": {"length": VECTOR_LENGTH}}
+        given["class_weights"] = self.class_weights or "none"
         if isinstance(self.class_weights, dict):
             given["class_weights"] = {str(key): each for key, each in self.class_weights.items()}
         name = type(self).__name__
@@ -132,9 +133,17 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return cached_store(Path(self.vectors).expanduser())
 
 
+def _texts(X: Any) -> Any:
+    """A DataFrame of one column is that column, whatever its name."""
+    return X.iloc[:, 0] if hasattr(X, "columns") and len(X.columns) == 1 else X
+
+
 def _encode(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes, in the type of `y`, and each row's index among them."""
-    labels = column_or_1d(y, warn=True)
+    is_nullable = hasattr(getattr(y, "dtype", None), "na_value")  # which NumPy would turn to floats
+    labels = column_or_1d(
+        np.array(y.tolist(), object if y.isna().any() else None) if is_nullable else y, warn=True
+    )
     if len(labels) != rows or not rows:
         raise NewsdeskError(f"There are {rows:,} texts and {len(labels):,} labels.")
     listed = labels.tolist()

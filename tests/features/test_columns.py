@@ -4,6 +4,7 @@ from sklearn.preprocessing import StandardScaler
 
 from newsdesk.corpus.table import Table
 from newsdesk.features.columns import fit_columns
+from newsdesk.model.rows import as_table
 from newsdesk.settings.schema import Columns, ColumnSettings
 
 
@@ -37,3 +38,23 @@ def test_categories_are_one_hot_without_regard_to_case_and_a_new_one_is_zeros():
     features = fitted({"c": ["red", "Blue", "RED "]}, categorical=("c",))
     values, known = features.transform(Table({"C": ["blue", "Red", "green"]}))
     assert (values.tolist(), known.tolist()) == ([[1, 0], [0, 1], [0, 0]], [True, True, False])
+
+
+def test_a_point_marks_thousands_only_if_it_did_in_training():
+    plain, grouped = (
+        fitted({"x": ["1,5", high]}, numeric=("x",)) for high in ("2000,5", "2.000,5")
+    )
+    assert np.array_equal(
+        plain.transform(Table({"x": ["5.125"]}))[0], grouped.transform(Table({"x": ["5,125"]}))[0]
+    )
+    assert np.array_equal(
+        plain.transform(Table({"x": ["5125"]}))[0], grouped.transform(Table({"x": ["5.125"]}))[0]
+    )
+    floats = as_table({"x": [5.125]}, Columns(numeric=("x",)))
+    assert np.array_equal(grouped.transform(floats)[0], plain.transform(floats)[0])
+
+
+def test_an_outlier_does_not_flatten_its_column():
+    features = fitted({"x": [*map(str, range(500)), "999999999"]}, numeric=("x",))
+    low, high = features.transform(Table({"x": ["0", "499"]}))[0][:, 0]
+    assert high - low > 1.5

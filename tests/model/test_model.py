@@ -72,6 +72,13 @@ def test_columns_are_found_by_name_in_any_container(models, table):
         model.predict(few["text"])
 
 
+def test_a_frame_with_the_wrong_column_or_two_of_one_name_is_refused(models):
+    with pytest.raises(NewsdeskError, match='no column "text"'):
+        models["ngrams"].predict(pd.DataFrame({"id": ["a"]}))
+    with pytest.raises(NewsdeskError, match="same name"):
+        models["ngrams"].predict(pd.DataFrame([["a", "b"]], columns=["text", "text"]))
+
+
 def test_one_string_is_not_taken_for_a_list_of_letters(models):
     with pytest.raises(NewsdeskError, match="list of texts"):
         models["ngrams"].predict("Bank shares fall")

@@ -20,7 +20,7 @@ TEXTS = ["red fox runs", "blue hen sits", "red fox sleeps", "blue hen eats"]
 
 
 @pytest.mark.parametrize("pair", [("cat", "dog"), (7, 3), (True, False), (0.5, 1.0), ("a", "A")])
-@pytest.mark.parametrize("container", [list, np.array, pd.Series])
+@pytest.mark.parametrize("container", [list, np.array, pd.Series, pd.array])
 def test_labels_come_back_in_the_type_that_they_were_given(tmp_path, pair, container):
     model = TextClassifier().fit(container(TEXTS), container(list(pair) * 2))
     model.save(tmp_path / "model")
