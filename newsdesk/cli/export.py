@@ -20,14 +20,17 @@ def export(
     Example:
       newsdesk export ngrams ../headline-model
     """
+    from newsdesk.evaluation.scores import spelled_out
     from newsdesk.model.export import VECTOR_MEGABYTES
     from newsdesk.workflows.models import export_variant
+    from newsdesk.workflows.review.staleness import warn_if_stale
 
     room = VECTOR_MEGABYTES if vector_megabytes is None else vector_megabytes
     about = export_variant(variant, folder, room).about
+    warn_if_stale(variant)
     size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
     print(f"Exported {variant} to {folder} ({size / 1e6:.1f} MB).")
     if vectors := about.get("vectors"):
         print("It has {kept:,} of the {of:,} word vectors.".format(**vectors))
     for part, scores in about["scores"].items():
-        print(f"  {part}: " + ", ".join(f"{key} {value:.4g}" for key, value in scores.items()))
+        print(f"  {part}: {spelled_out(scores)}")

@@ -34,7 +34,7 @@ def init(
     """Make a project, with Git, DVC and a first commit.
 
     The column options and --set may be repeated. A file with no header has the columns 1, 2 and so
-    on. With no input column named, all but the label and IDs are used.
+    on. With no input column named, all but the label, IDs and dates are used.
 
     \b
     Examples:

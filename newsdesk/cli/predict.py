@@ -61,7 +61,11 @@ def predict(
     if (column or keep) and not file:
         raise NewsdeskError("--column and --keep are for a table. Name it with --input.")
     model = open_model(name, checkpoint)
-    reads = model.featurizer.reads
+    reads, kind = model.featurizer.reads, model.task.kind
+    if (top > 1 and kind != "classification") or (min_confidence and kind == "regression"):
+        raise NewsdeskError(
+            f"{'--top' if top > 1 else '--min-confidence'} does not apply to {kind}."
+        )
     if texts:
         blocks = iter([workflow.argument_rows(texts, reads)])
     elif file:

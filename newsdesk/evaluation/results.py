@@ -7,10 +7,11 @@ import numpy as np
 
 from newsdesk import files
 from newsdesk.corpus.parts import Truth
+from newsdesk.corpus.table import listing
 from newsdesk.escapes import write_sheet
 from newsdesk.evaluation.charts.variant import draw_curves, draw_outcomes
 from newsdesk.evaluation.predictions import write_predictions
-from newsdesk.evaluation.scores import Scores, breakdown, headline, rounded, score
+from newsdesk.evaluation.scores import Scores, breakdown, headline, rounded, score, spelled_out
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,10 @@ def write_results(results: Results, metrics: Path, folder: Path) -> str:
         title = f"{results.name}: {part} {headline(task)} {scores[part][headline(task)]:.4g}"
         draw_outcomes(scratch, title, task, outputs, targets)
     files.write_json(metrics, scores)
-    return f"{results.name} on {part}: " + ", ".join(
-        f"{key} {value:.4g}" for key, value in scores[part].items()
-    )
+    summary = f"{results.name} on {part}: {spelled_out(scores[part])}"
+    if missed := [
+        name for name, each in details.items() if each["rows"] and each.get("recall") == 0
+    ]:
+        summary += f"\nIt finds no row of {listing(missed, 5)}."
+        summary += " A higher train.rare_lift favours rare classes." * bool(task.classes)
+    return summary

@@ -90,11 +90,12 @@ def breakdown(task: Task, outputs: np.ndarray, targets: np.ndarray) -> dict[str,
 
 
 def curves(task: Task, outputs: np.ndarray, targets: np.ndarray) -> dict[str, Curve]:
-    """For each yes-or-no target that has both answers. Of two classes, the second is yes."""
+    """For each yes-or-no target that has both answers. Of two classes, the rarer is yes."""
     if task.kind == "multilabel":
         questions = list(zip(task.targets, outputs.T, targets.T == 1, strict=True))
     elif len(task.classes) == 2:
-        questions = [(task.names[1], outputs[:, 1], targets[:, 0] == 1)]
+        yes = int(task.prior[1] <= task.prior[0])
+        questions = [(task.names[yes], outputs[:, yes], targets[:, 0] == yes)]
     else:
         return {}
     return {name: _curve(odds, yes) for name, odds, yes in questions if 0 < yes.sum() < len(yes)}
@@ -113,6 +114,10 @@ def rounded(scores: Mapping[str, Any]) -> Scores:
         key: value if isinstance(value, int) else _round(float(value))
         for key, value in scores.items()
     }
+
+
+def spelled_out(scores: Scores) -> str:
+    return ", ".join(f"{key} {value:.4g}" for key, value in scores.items())
 
 
 def _round(value: float) -> float:

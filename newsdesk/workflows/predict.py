@@ -92,8 +92,10 @@ def argument_rows(arguments: Sequence[str], reads: Columns) -> Table:
     if reads.is_one_text:
         return Table({reads.text[0]: list(arguments)})
     pairs = [argument.partition("=") for argument in arguments]
-    if not all(equals for _, equals, _ in pairs):
-        raise NewsdeskError(f"Give this model COLUMN=VALUE for each of: {listing(reads.inputs)}.")
+    if len(pairs) != len(reads.inputs) or not all(equals for _, equals, _ in pairs):
+        raise NewsdeskError(
+            f"Give this model one COLUMN=VALUE for each of: {listing(reads.inputs)}."
+        )
     given = Table({name: [value] for name, _, value in pairs}, "The input")
     return Table({name: given[name] for name in reads.inputs})
 

@@ -59,8 +59,4 @@ def train_variant(name: str, variant: Variant) -> str:
         files.write_json(scratch / CURVES, curves)
         checkpoints.publish(scratch / "checkpoints")
     checkpoints.discard()
-    chosen = (
-        f"{key.replace('_', ' ')} {values[run.chosen - 1]:.4g}"
-        for key, values in list(curves.items())[1:]
-    )
-    return f"{name}: epoch {run.chosen} of {len(run.curves)}, {', '.join(chosen)}"
+    return f"{name}: kept epoch {run.chosen} of {len(run.curves)}."

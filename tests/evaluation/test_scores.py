@@ -22,8 +22,11 @@ def test_classification_scores_are_those_of_scikit_learn(seed, classes, rows):
         "loss": metrics.log_loss(truth, outputs, labels=range(classes)),
     }
     if classes == len(set(truth)) == 2:
-        expected["roc_auc"] = metrics.roc_auc_score(truth, outputs[:, 1])
-        expected["average_precision"] = metrics.average_precision_score(truth, outputs[:, 1])
+        rare = int(truth.mean() <= 0.5)
+        expected["roc_auc"] = metrics.roc_auc_score(truth == rare, outputs[:, rare])
+        expected["average_precision"] = metrics.average_precision_score(
+            truth == rare, outputs[:, rare]
+        )
     assert score(task, outputs, truth[:, None]) == pytest.approx(expected, abs=1e-5)
     details = [
         [each[key] for each in breakdown(task, outputs, truth[:, None]).values()]

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import random
-import re
 import shutil
 import signal
 import subprocess
@@ -13,7 +12,7 @@ import warnings
 import pytest
 
 from tests.conftest import HEADLINES
-from tests.projects import Project, environment
+from tests.projects import ROOT, Project, environment
 from tests.vectors import write_vectors_for
 
 KILLS = int(os.environ.get("NEWSDESK_KILLS", "3"))
@@ -76,13 +75,13 @@ def test_a_run_killed_at_a_random_moment_recovers_to_the_same_bytes(untouched, t
         time.sleep(draw.uniform(0, 0.45))
         os.killpg(process.pid, signal.SIGINT if seed % 3 == 2 else signal.SIGKILL)
         output = process.stdout.read()
-    assert "newsdesk/" not in output, output  # a traceback
+    assert f"{ROOT}/newsdesk/" not in output, output  # a traceback
     again = project.run("dvc", "repro", check=False)
     if again.returncode:  # the kill tore a file of DVC's own, which docs/pipeline.md says to delete
-        torn = re.search(r"'\.?/?(\.dvc/tmp/rwlock|dvc\.lock)'", again.stderr)
-        assert torn, again.stderr
-        warnings.warn(f"DVC tore its own {torn[1]}", stacklevel=1)
-        (project.root / torn[1]).unlink()
+        assert "Running stage" not in again.stdout, again.stderr
+        torn = ".dvc/tmp/rwlock" if "RWLock" in again.stderr else "dvc.lock"
+        warnings.warn(f"DVC tore its own {torn}", stacklevel=1)
+        (project.root / torn).unlink()
         project.dvc("repro")
     assert contents(project.root) == expected
 

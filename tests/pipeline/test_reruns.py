@@ -36,6 +36,8 @@ def test_new_data_is_retrained_but_the_same_rows_in_another_form_are_not(project
     assert project.dvc("repro") == {"download_corpus", "split"}
     with table.open("ab") as file:
         file.write(b"Robot chess league opens,t\r\n")
+    assert "data/headlines.csv changed" in project.run("newsdesk", "export", "bow", "model").stderr
+    assert "model" not in project.run("git", "status", "--porcelain").stdout
     assert project.dvc("repro") >= {"split", "audit"} | stages("train", "evaluate")
     project.run("git", "checkout", "--", ".")
     project.dvc("checkout", "--force")

@@ -36,6 +36,8 @@ def test_with_no_input_named_every_column_but_ids_gets_a_role(headlines):
             price=[f"{each:.2f}".replace(".", ",") for each in RANDOM.random(200)],
             plan=["free", "pro"] * 100,
             zip=["00501", "00544"] * 100,
+            customer_id=[at % 50 for at in range(200)],
+            created=[f"2026-03-{1 + at % 28:02} 10:{at % 60:02}:00" for at in range(200)],
             constant=["x"] * 200,
             Label=headlines[1][:200],
         ),
@@ -51,11 +53,9 @@ def test_with_no_input_named_every_column_but_ids_gets_a_role(headlines):
     [
         ({"y": ["a", "b", "c"] * 20}, "classification"),
         ({"y": [1, 2, 3, 4, 5] * 20}, "classification"),
-        ({"y": list(range(150)) * 10}, "classification"),
         ({"y": ["0.0", "1.0"] * 20}, "classification"),
         ({"y": ["1.1", "1.2", "2.1"] * 30}, "classification"),
         ({"y": [100 + 7 * at for at in range(40)] * 1}, "regression"),
-        ({"y": RANDOM.integers(18, 90, 2000)}, "regression"),
         ({"y": RANDOM.random(50)}, "regression"),
         ({"y": ["yes", "No", "no"] * 9, "z": [0, 1, 1] * 9}, "multilabel"),
         ({"y": RANDOM.random(9), "z": RANDOM.random(9)}, "regression"),
@@ -63,6 +63,18 @@ def test_with_no_input_named_every_column_but_ids_gets_a_role(headlines):
 )
 def test_the_task_follows_from_the_labels(columns, task):
     assert guess_task(table(**columns), tuple(columns), None) == task
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"y": list(range(150)) * 10}, "--task classification or"),
+        ({"y": [*"abc"], "z": [1, 2, 3]}, "a project for each"),
+    ],
+)
+def test_labels_that_fit_no_one_task_are_asked_about(columns, message):
+    with pytest.raises(NewsdeskError, match=message):
+        guess_task(table(**columns), tuple(columns), None)
 
 
 def test_an_id_chosen_as_the_label_is_refused(tmp_path):

@@ -1,5 +1,6 @@
 """Working out what a user's table holds, where they have not said."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,10 @@ from newsdesk.errors import NewsdeskError
 from newsdesk.settings.schema import Names, TaskKind
 
 MOST_NUMBERED_CLASSES = 20
-ROWS_PER_NUMBERED_CLASS = 8
+ROWS_PER_NUMBERED_CLASS = 4
+FEW_CATEGORIES = 12
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(uu|gu)?id)\s*$|[a-z](Id|ID)$")
+_DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}([ T][\d:.+\- APMZ]+(UTC)?)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Roles:
 
 
 def assign_roles(table: Table, named: Roles, decimal: str | None, spared: Names) -> Roles:
-    """Under the table's own spelling. With no input named, all columns but IDs are inputs."""
+    """Under the table's own spelling. With no input named, all but IDs and dates are inputs."""
     if not named.label and "label" not in map(folded, table.columns):
         raise NewsdeskError(
             f"Name the column to predict with --label: {listing(list(table.columns))}."
@@ -49,33 +53,45 @@ def assign_roles(table: Table, named: Roles, decimal: str | None, spared: Names)
 
 
 def guess_task(table: Table, labels: Names, decimal: str | None) -> TaskKind:
+    numbers = [_numbers(name, table[name], decimal) for name in labels]
     if len(labels) > 1:
-        answers = ({folded(cell) for cell in set(table[name])} - {""} for name in labels)
-        return "multilabel" if all(len(each) <= 2 for each in answers) else "regression"
-    values = _numbers(labels[0], table[labels[0]], decimal)
-    if values is None or _is_id(labels[0], values):
+        if all(len({folded(cell) for cell in set(table[name])} - {""}) <= 2 for name in labels):
+            return "multilabel"
+        if all(values is not None for values in numbers):
+            return "regression"
+        raise NewsdeskError(
+            "Several label columns must all be numbers, or all have two values. For columns with "
+            "more classes, make a project for each."
+        )
+    if (values := numbers[0]) is None or _counts_rows(values):
         return "classification"  # which refuses an ID, with the reason
     distinct = len(np.unique(values))
+    recur = len(values) >= ROWS_PER_NUMBERED_CLASS * distinct
     if (values % 1).any():
-        are_codes = distinct <= min(10, max(2, len(values) / ROWS_PER_NUMBERED_CLASS))
-        return "classification" if are_codes else "regression"
-    # Whole numbers name classes if they are few, or form a run in which each is well used.
-    is_run = np.ptp(values) < 1.1 * distinct and len(values) >= ROWS_PER_NUMBERED_CLASS * distinct
-    is_few = distinct <= min(MOST_NUMBERED_CLASSES, max(2, len(values) / 2))
-    return "classification" if is_few or (is_run and values.min() <= 1) else "regression"
+        return "classification" if distinct <= 2 or (distinct <= 10 and recur) else "regression"
+    if distinct <= min(MOST_NUMBERED_CLASSES, max(2, len(values) / 2)):
+        return "classification"
+    if recur:
+        raise NewsdeskError(
+            f'Column "{labels[0]}" has {distinct:,} different whole numbers, which could be '
+            "classes or amounts. Add --task classification or --task regression."
+        )
+    return "regression"
 
 
 def _role(name: str, cells: list[str], decimal: str | None) -> str | None:
     filled = [cell for cell in cells if cell.strip()]
-    distinct = len(set(filled))
-    if distinct < 2:
+    distinct, sample = len(set(filled)), filled[:5000]
+    is_id = _ID_NAME.search(name) and distinct > FEW_CATEGORIES
+    if distinct < 2 or is_id:
         return None
     if (values := _numbers(name, cells, decimal)) is not None:
-        return None if _is_id(name, values) else "numeric"
-    words = np.mean(
-        [len(cell.split()) if cell.isascii() else len(cell) / 3 for cell in filled[:5000]]
-    )
-    if distinct <= max(12, 0.05 * len(filled)) and (words < 4 or distinct < len(filled) / 2):
+        return None if _counts_rows(values) else "numeric"
+    if all(_DATE.fullmatch(cell.strip()) for cell in sample):
+        return None
+    words = np.mean([len(cell.split()) if cell.isascii() else len(cell) / 3 for cell in sample])
+    is_few = distinct <= max(FEW_CATEGORIES, 0.05 * len(filled))
+    if is_few and (words < 4 or distinct < len(filled) / 2):
         return "categorical"
     if words >= 2 or folded(name) == "text":
         return "text"
@@ -89,9 +105,7 @@ def _numbers(name: str, cells: list[str], decimal: str | None) -> np.ndarray | N
     return values[~np.isnan(values)]
 
 
-def _is_id(name: str, values: np.ndarray) -> bool:
-    """Whole numbers that never repeat, and either count the rows or are called an ID."""
-    if len(values) <= 10 or (values % 1).any() or len(np.unique(values)) < len(values):
-        return False
-    called_so = folded(name).replace("_", " ").split()[-1:] == ["id"] or name.endswith(("Id", "ID"))
-    return called_so or bool(np.ptp(values) < 1.5 * len(values))
+def _counts_rows(values: np.ndarray) -> bool:
+    """Whole numbers that never repeat, and leave few gaps."""
+    is_unique = len(np.unique(values)) == len(values) > 10
+    return is_unique and not (values % 1).any() and bool(np.ptp(values) < 1.5 * len(values))

@@ -4,26 +4,30 @@ This asks less than `dvc status`: data that was never pulled is no reason to dou
 neither is a stage that no variant rests on.
 """
 
-import json
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from newsdesk.corpus.table import listing
+from newsdesk.files import json_text
+from newsdesk.workflows import project
 from newsdesk.workflows.configure import settings_files
 from newsdesk.workflows.project import PLOTS, SETTINGS, SPLIT, metrics_file
 from newsdesk.workflows.review.changes import parameter_changes, try_settings
 from newsdesk.workflows.review.lock import LOCK, Entry, Lock, differs, md5, read_pointer
-from newsdesk.workflows.review.snapshots import Snapshot
+from newsdesk.workflows.review.snapshots import Snapshot, read_workspace
 
 _LARGEST_HASHED = 2**28  # for vectors and encoders; GoogleNews would take three seconds
 
 
-def stale_reasons(workspace: Snapshot, revision: Snapshot, root: Path) -> list[str]:
+def stale_reasons(
+    workspace: Snapshot, revision: Snapshot, root: Path, only: str | None = None
+) -> list[str]:
     """Empty if all is fresh. A variant that `revision` lists but never evaluated is let be."""
     assert workspace.settings
     lock, params = workspace.lock, workspace.settings.params
     expected = {
-        path: md5((json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode())
+        path: md5(json_text(document).encode())
         for path, document in settings_files(params, root).items()
     }
     locked = try_settings(lock.params)
@@ -32,7 +36,7 @@ def stale_reasons(workspace: Snapshot, revision: Snapshot, root: Path) -> list[s
 
     problems: dict[str, list[str]] = {}  # for each stage, which most variants share
     variants: dict[str, list[str]] = {}  # for each problem
-    for name in params.models:
+    for name in (name for name in params.models if only in (None, name)):
         if name not in workspace.predictions:
             found = [] if name in idle else ["There are no results"]
         elif f"evaluate@{name}" not in lock.stages:
@@ -51,6 +55,14 @@ def stale_reasons(workspace: Snapshot, revision: Snapshot, root: Path) -> list[s
         for problem in dict.fromkeys(found):
             variants.setdefault(problem, []).append(name)
     return [f"{problem} (for {listing(names)})." for problem, names in variants.items()]
+
+
+def warn_if_stale(variant: str | None = None) -> None:
+    """About one variant of the current project, or all that have results."""
+    root = project.root()
+    workspace = read_workspace(root)
+    for reason in stale_reasons(workspace, workspace, root, variant):
+        print(f"Stale: {reason} Run dvc repro.", file=sys.stderr)
 
 
 def unreproduced(revision: Snapshot) -> list[str]:
