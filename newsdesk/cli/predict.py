@@ -53,6 +53,7 @@ def predict(
       cat headlines.txt | newsdesk predict ../headline-model --format jsonl
     """
     from newsdesk.cli.formats import write_answers
+    from newsdesk.model.export import with_merged_words
     from newsdesk.workflows import predict as workflow
     from newsdesk.workflows.models import open_model
 
@@ -61,6 +62,7 @@ def predict(
     if (column or keep) and not file:
         raise NewsdeskError("--column and --keep are for a table. Name it with --input.")
     model = open_model(name, checkpoint)
+    model = model if texts else with_merged_words(model, in_place=True)
     reads, kind = model.featurizer.reads, model.task.kind
     if (top > 1 and kind != "classification") or (min_confidence and kind == "regression"):
         raise NewsdeskError(

@@ -26,15 +26,19 @@ def standalone(model: Model, megabytes: float = VECTOR_MEGABYTES) -> Model:
     return _with_vectors(with_merged_words(model), megabytes)
 
 
-def with_merged_words(model: Model) -> Model:
-    """The same predictions, faster: a common word's weights take in those of its n-grams."""
+def with_merged_words(model: Model, in_place: bool = False) -> Model:
+    """The same predictions, faster: a common word's weights take in those of its n-grams.
+
+    `in_place` spares a copy of the weights, and leaves `model` itself unusable.
+    """
     ngrams = model.featurizer.ngrams
     if not ngrams or not ngrams.settings.characters or ngrams.whole is not None:
         return model
     ngrams, rows = ngrams.merged(model.featurizer.common_words())
-    network = new_network(model.network.shape, model.network.tensors())
-    sums = multiply(rows, model.network.table)
-    network.table[ngrams.whole] = sums
+    network = (
+        model.network if in_place else new_network(model.network.shape, model.network.tensors())
+    )
+    network.table[ngrams.whole] = multiply(rows, network.table)
     return replace(model, featurizer=replace(model.featurizer, ngrams=ngrams), network=network)
 
 

@@ -14,6 +14,7 @@ from newsdesk.native import kernel, simd
 from newsdesk.settings.schema import Activation
 
 NONE, RELU, TANH, SIGMOID = range(4)  # in the order of `Activation`
+TILE = 16  # rows that go forward together, and so share each fetch of the weights
 Tensors = dict[str, np.ndarray]
 
 
@@ -68,7 +69,7 @@ class Network(NamedTuple):
             raise ValueError("the inputs do not fit the network")
         rows = np.arange(len(inputs.dense)) if rows is None else rows
         scores = np.empty((len(rows), self.layers[-1, 3]), np.float32)
-        _scores(self, inputs, rows, aligned_zeros(len(self.biases)), scores)
+        _scores(self, inputs, rows, aligned_zeros(TILE, len(self.biases)), scores)
         return scores
 
 
@@ -97,35 +98,49 @@ def new_network(shape: Shape, tensors: Tensors | None = None) -> Network:
 
 
 @kernel
-def forward(network: Network, inputs: Inputs, row: int, scale: Any, units: np.ndarray) -> None:
-    """Fill `units` for one row, as if all weights but the biases were times `scale`."""
-    wide, narrow, weights = simd.zeros(WIDE), simd.zeros(NARROW), network.weights
-    width = inputs.dense.shape[1]
+def forward(
+    network: Network, inputs: Inputs, rows: np.ndarray, scale: Any, units: np.ndarray
+) -> None:
+    """Fill a row of `units` for each of up to TILE `rows`, with the weights times `scale`."""
+    wide, width, span = simd.zeros(WIDE), inputs.dense.shape[1], units.shape[1]
     whole = width - width % WIDE
-    for at in range(0, whole, WIDE):
-        simd.store(units, at, simd.load(wide, inputs.dense, row * width + at))
-    if whole < width:
-        simd.store(
-            units, whole, simd.load_first(wide, inputs.dense, row * width + whole, width - whole)
-        )
+    for slot in range(len(rows)):
+        row, here = rows[slot] * width, slot * span
+        for at in range(0, whole, WIDE):
+            simd.store(units, here + at, simd.load(wide, inputs.dense, row + at))
+        if whole < width:
+            rest = simd.load_first(wide, inputs.dense, row + whole, width - whole)
+            simd.store(units, here + whole, rest)
 
     for layer in range(len(network.layers)):
         source, _, start, count, at = layer_of(network, layer)
         stride = start - source
         for unit in range(0, count, NARROW):
-            a = b = c = d = wide
-            for lane in range(0, stride, WIDE):
-                values, first = simd.load(wide, units, source + lane), at + unit * stride + lane
-                a = simd.fma(values, simd.load(wide, weights, first), a)
-                b = simd.fma(values, simd.load(wide, weights, first + stride), b)
-                c = simd.fma(values, simd.load(wide, weights, first + 2 * stride), c)
-                d = simd.fma(values, simd.load(wide, weights, first + 3 * stride), d)
-            biases = simd.load(narrow, network.biases, start + unit)
-            simd.store(units, start + unit, simd.fma(scale, simd.sums(a, b, c, d), biases))
-        if layer == 0 and len(network.table):
-            gather(inputs.sparse, row, network.table, scale, units[start:])
-        if layer < len(network.layers) - 1:
-            _activate(network.activation, units[start : start + count])
+            biases = simd.load(simd.zeros(NARROW), network.biases, start + unit)
+            for slot in range(len(rows)):
+                sums = _four_dots(
+                    network.weights, at + unit * stride, stride, units, slot * span + source
+                )
+                simd.store(units, slot * span + start + unit, simd.fma(scale, sums, biases))
+        for slot in range(len(rows)):
+            if layer == 0 and len(network.table):
+                gather(inputs.sparse, rows[slot], network.table, scale, units[slot, start:])
+            if layer < len(network.layers) - 1:
+                _activate(network.activation, units[slot, start : start + count])
+
+
+@kernel
+def _four_dots(weights: np.ndarray, at: int, stride: int, units: np.ndarray, source: int) -> Any:
+    a = b = c = d = wide = simd.zeros(WIDE)
+    if not stride:
+        return simd.zeros(NARROW)
+    for lane in range(0, stride, WIDE):
+        values, first = simd.load(wide, units, source + lane), at + lane
+        a = simd.fma(values, simd.load(wide, weights, first), a)
+        b = simd.fma(values, simd.load(wide, weights, first + stride), b)
+        c = simd.fma(values, simd.load(wide, weights, first + 2 * stride), c)
+        d = simd.fma(values, simd.load(wide, weights, first + 3 * stride), d)
+    return simd.sums(a, b, c, d)
 
 
 @kernel
@@ -150,9 +165,11 @@ def _activate(activation: int, values: np.ndarray) -> None:
 def _scores(
     network: Network, inputs: Inputs, rows: np.ndarray, units: np.ndarray, scores: np.ndarray
 ) -> int:
-    last = units[network.layers[-1, 2] :]
-    for at in range(len(rows)):
-        forward(network, inputs, rows[at], np.float32(1), units)
-        for output in range(scores.shape[1]):
-            scores[at, output] = last[output]
+    last = network.layers[-1, 2]
+    for first in range(0, len(rows), TILE):
+        tile = rows[first : first + TILE]
+        forward(network, inputs, tile, np.float32(1), units)
+        for slot in range(len(tile)):
+            for output in range(scores.shape[1]):
+                scores[first + slot, output] = units[slot, last + output]
     return 0

@@ -45,6 +45,7 @@ def compile_entry(function: Callable[..., Any], arguments: tuple[Any, ...]) -> b
 
     module = llvm.parse_assembly(entry.inspect_llvm())
     module.get_function(entry.native_name).name = "entry"
+    module.link_in(_traps_for(module))
     machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
         cpu=llvm.get_host_cpu_name(),
         features=llvm.get_host_cpu_features().flatten(),
@@ -52,6 +53,17 @@ def compile_entry(function: Callable[..., Any], arguments: tuple[Any, ...]) -> b
         jit=True,
     )
     return machine.emit_object(module)
+
+
+def _traps_for(module: Any) -> Any:
+    """Stand-ins for the parts of Numba's runtime that a path to an exception would call."""
+    names = [each.name for each in module.functions if each.is_declaration]
+    bodies = (
+        f'define void @"{name}"() {{ call void @llvm.trap()\n unreachable }}'
+        for name in names
+        if name.startswith(("numba_", "NRT_"))
+    )
+    return llvm.parse_assembly("\n".join(["declare void @llvm.trap()", *bodies]))
 
 
 def _type_of(value: Any) -> Any:

@@ -4,12 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from newsdesk.features.products import NARROW, WIDE, add, aligned_zeros, scatter
-from newsdesk.model.network import RELU, SIGMOID, TANH, Network, Tensors, forward, layer_of
+from newsdesk.features.products import WIDE, aligned_zeros
+from newsdesk.model.network import RELU, SIGMOID, TANH, TILE, Network, Tensors, forward, layer_of
 from newsdesk.native import kernel, simd
 from newsdesk.settings.schema import Loss, Training
 from newsdesk.training.examples import Examples
 from newsdesk.training.losses import ONE, SUM_SQUARED_ERROR, ZERO, judge, loss_code
+from newsdesk.training.updates import BLOCK, Batch, update
 
 _SMALLEST_SCALE = 1e-4
 
@@ -18,9 +19,7 @@ class Step(NamedTuple):
     loss: int
     weight_decay: float
     bias_rate: float
-    units: np.ndarray  # (batch, units): each row's values on its way forward
-    slopes: np.ndarray  # (batch, units): the loss's gradient at each unit
-    active: np.ndarray  # (units,) room for a list of units
+    batch: Batch
 
 
 class FusedEngine:
@@ -30,8 +29,10 @@ class FusedEngine:
         self.network, self.examples = network, examples
         shape = min(settings.batch_size, len(examples.rows)), len(network.biases)
         bias_rate = float(settings.bias_rate * settings.bias)
-        buffers = aligned_zeros(*shape), aligned_zeros(*shape), np.zeros(shape[1] + 1, np.int64)
-        self.step = Step(loss_code(loss), float(settings.weight_decay), bias_rate, *buffers)
+        batch = Batch(
+            aligned_zeros(*shape), aligned_zeros(*shape), np.zeros(shape[1] + BLOCK, np.int64)
+        )
+        self.step = Step(loss_code(loss), float(settings.weight_decay), bias_rate, batch)
 
     def run_epoch(self, order: np.ndarray, rates: np.ndarray) -> tuple[float, float]:
         totals = np.zeros(2)
@@ -55,17 +56,20 @@ def _run_epoch(
     totals: np.ndarray,
 ) -> int:
     # Decay shrinks every weight at every step. One shared factor stands in for that.
-    scale, batch = 1.0, len(step.units)
+    scale, batch = 1.0, len(step.batch.units)
     _, _, last, outputs, _ = layer_of(network, len(network.layers) - 1)
+    lead = min(batch, TILE) - 1  # the rows of a tile are all needed at its start
     for number in range(len(rates)):
         first = number * batch
         rows = order[first : first + batch]
         share = ONE if step.loss == SUM_SQUARED_ERROR else ONE / np.float32(len(rows))
         for slot in range(len(rows)):
-            row, units, slopes = rows[slot], step.units[slot], step.slopes[slot]
-            if first + slot + 8 < len(order):
-                _prefetch(network.table, examples, order[first + slot :])
-            forward(network, examples.inputs, row, np.float32(scale), units)
+            row, units, slopes = rows[slot], step.batch.units[slot], step.batch.slopes[slot]
+            if first + slot + lead + 8 < len(order):
+                _prefetch(network.table, examples, order[first + slot + lead :])
+            if slot % TILE == 0:
+                tile = rows[slot : slot + TILE]
+                forward(network, examples.inputs, tile, np.float32(scale), step.batch.units[slot:])
             gradient, weight = slopes[last : last + outputs], examples.weights[row]
             loss, right = judge(
                 step.loss, units[last : last + outputs], examples.targets[row], gradient
@@ -78,14 +82,8 @@ def _run_epoch(
 
         rate = rates[number]
         scale *= 1 - rate * step.weight_decay
-        _update(
-            network,
-            examples,
-            rows,
-            step,
-            np.float32(-rate / scale),
-            np.float32(-rate * step.bias_rate),
-        )
+        steps = np.float32(-rate / scale), np.float32(-rate * step.bias_rate)
+        update(network, examples.inputs.sparse, rows, step.batch, steps[0], steps[1])
         if scale != 1 and (scale < _SMALLEST_SCALE or number == len(rates) - 1):
             _multiply(network.weights, np.float32(scale))
             for feature in range(len(network.table)):
@@ -142,63 +140,6 @@ def _backward(network: Network, scale: Any, units: np.ndarray, slopes: np.ndarra
                 hidden[unit] *= ONE - value * value
             elif network.activation == SIGMOID:
                 hidden[unit] *= value * (ONE - value)
-
-
-@kernel
-def _update(
-    network: Network, examples: Examples, rows: np.ndarray, step: Step, rate: Any, bias_rate: Any
-) -> None:
-    wide = simd.zeros(WIDE)
-    for layer in range(len(network.layers)):
-        source, _, start, count, at = layer_of(network, layer)
-        for slot in range(len(rows)):
-            if layer == 0 and len(network.table):
-                scatter(
-                    examples.inputs.sparse,
-                    rows[slot],
-                    network.table,
-                    rate,
-                    step.slopes[slot, start:],
-                )
-            # Units with a gradient, four at a time. Under ReLU, half have none.
-            slopes, active = step.slopes[slot, start:], 0
-            for unit in range(count):
-                step.active[active] = unit
-                active += slopes[unit] != 0
-            inputs = step.units[slot, source:start]
-            for first in range(0, active - 3, 4):
-                _update_four(network.weights[at:], step.active[first:], rate, slopes, inputs)
-            for each in range(active - active % 4, active):
-                unit = step.active[each]
-                for lane in range(0, len(inputs), WIDE):
-                    add(
-                        network.weights,
-                        at + unit * len(inputs) + lane,
-                        rate * slopes[unit],
-                        simd.load(wide, inputs, lane),
-                    )
-            for unit in range(0, count, NARROW):
-                add(
-                    network.biases,
-                    start + unit,
-                    bias_rate,
-                    simd.load(simd.zeros(NARROW), slopes, unit),
-                )
-
-
-@kernel
-def _update_four(
-    weights: np.ndarray, units: np.ndarray, rate: Any, slopes: np.ndarray, inputs: np.ndarray
-) -> None:
-    a, b, c, d = units[0], units[1], units[2], units[3]
-    steps = rate * slopes[a], rate * slopes[b], rate * slopes[c], rate * slopes[d]
-    stride = len(inputs)
-    for lane in range(0, stride, WIDE):
-        values = simd.load(simd.zeros(WIDE), inputs, lane)
-        add(weights, a * stride + lane, steps[0], values)
-        add(weights, b * stride + lane, steps[1], values)
-        add(weights, c * stride + lane, steps[2], values)
-        add(weights, d * stride + lane, steps[3], values)
 
 
 @kernel

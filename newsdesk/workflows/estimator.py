@@ -87,7 +87,9 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
         with ThreadPoolExecutor(1) as pool:
             calibration = pool.submit(temperature if training.calibrate else lambda: 1.0)
-            model = export.with_merged_words(fit(task, featurizer, training, rows)[0])
+            model = export.with_merged_words(
+                fit(task, featurizer, training, rows)[0], in_place=True
+            )
             self.model_ = replace(model, temperature=calibration.result())
         self.classes_ = classes
         return self

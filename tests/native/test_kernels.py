@@ -35,6 +35,15 @@ def test_vector_operations_agree_with_numpy():
     assert out.tolist() == [2.5 * rows[0].sum(), rows[1].sum(), rows[2].sum(), rows[3, :3].sum()]
 
 
+@kernel
+def steps_to(end, step):
+    return len(range(0, end, step))  # which raises for a step of 0
+
+
+def test_a_kernel_with_a_path_to_an_exception_still_links():
+    assert steps_to(10, 3) == 4
+
+
 def test_an_array_with_gaps_is_refused_rather_than_misread():
     rows = np.zeros((4, 32), np.float32)[:, ::2]
     with pytest.raises(TypeError, match="contiguous"):

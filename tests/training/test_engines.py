@@ -21,18 +21,18 @@ needs_gpu = pytest.mark.skipif(not engines.gpu(), reason="torch finds no GPU")
 @given(
     loss=st.sampled_from(get_args(Loss)),
     outputs=st.sampled_from([1, 2, 5, 9, 70]),
-    inputs=st.sampled_from([(0, True), (3, True), (1, False), (16, False), (37, False)]),
+    inputs=st.sampled_from([(0, True), (3, True), (1, False), (16, False), (85, False)]),
     hidden=st.sampled_from([(), (1,), (18,), (5, 3)]),
     activation=st.sampled_from(get_args(Activation)),
     bias=st.booleans(),
-    batch_size=st.sampled_from([1, 2, 5, 7, 100]),
+    batch_size=st.sampled_from([1, 2, 7, 17, 100]),
     weight_decay=st.sampled_from([0.0, 0.5]),
     schedule=st.sampled_from(["constant", "linear", "cosine"]),
     class_weights=st.sampled_from(["none", "balanced"]),
 )
 def test_the_engines_give_the_same_weights_and_curves(inputs, **chosen):
     task = problem(
-        dense=inputs[0], sparse=inputs[1], lr=0.02, bias_rate=0.5, select="last", **chosen
+        dense=inputs[0], sparse=inputs[1], rows=44, lr=0.02, bias_rate=0.5, select="last", **chosen
     )
     if chosen["loss"] == "sum_squared_error":
         task = problem(dense=inputs[0], sparse=inputs[1], lr=0.001, select="last", **chosen)
