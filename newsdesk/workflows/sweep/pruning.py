@@ -10,13 +10,12 @@ from newsdesk.workflows.sweep.space import Space
 from newsdesk.workflows.sweep.trial import Data, Trial, ranked
 
 LEADERS = 3
-# The share of its epochs that a trial always gets. A decaying rate pays off late.
-GRACE = {"constant": 0.25, "linear": 0.5, "cosine": 0.5}
+LONG_TRIAL = 20  # epochs. Past this a curve is steady enough, and costly enough, to judge strictly
 
 
 def limits(settings: Training, earlier: list[Trial], space: Space, data: Data) -> tuple[float, ...]:
-    """For each epoch but the last: a standard error worse than any of the best trials of the
-    same kind was, when it had done the same share of its own epochs.
+    """For each epoch but the last: the error of the worst of the best trials of the same kind,
+    when it had done the same share of its own epochs. A short trial gets a standard error more.
     """
     leaders: list[tuple[tuple[float, ...], int]] = []
     for trial in ranked(earlier, data.metric):
@@ -28,14 +27,17 @@ def limits(settings: Training, earlier: list[Trial], space: Space, data: Data) -
     else:
         return ()
 
+    is_long = settings.epochs > LONG_TRIAL
+    grace = 0.25 if is_long or settings.schedule == "constant" else 0.5  # decay pays off late
+
     def limit(epoch: int) -> float:
-        if epoch < GRACE[settings.schedule] * settings.epochs:
+        if epoch < grace * settings.epochs:
             return math.inf
         worst = max(
             errors[min(max(epoch * epochs // settings.epochs, 1), len(errors)) - 1]
             for errors, epochs in leaders
         )
-        return worst + _standard_error(worst, data)
+        return worst if is_long else worst + _standard_error(worst, data)
 
     return tuple(map(limit, range(1, settings.epochs)))
 
