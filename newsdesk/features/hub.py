@@ -9,7 +9,15 @@ import numpy as np
 
 from newsdesk.errors import NewsdeskError
 
-_FILES = ["config.json", "model*.safetensors*", "tokenizer*", "vocab.*", "merges.txt", "*.model"]
+_FILES = [
+    "config.json",
+    "model*.safetensors*",
+    "tokenizer*",
+    "vocab.*",
+    "merges.txt",
+    "*.model",
+    "special_tokens_map.json",
+]
 _WORD_STARTS = ("▁", "Ġ")  # how SentencePiece and byte-level BPE mark the start of a word
 
 
@@ -19,8 +27,7 @@ def snapshot(name: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        wanted = [*_FILES, "special_tokens_map.json"]
-        return Path(snapshot_download(name, revision=revision, allow_patterns=wanted))
+        return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
     except Exception as error:  # the hub client raises those of its HTTP library too
         raise NewsdeskError(f"Cannot download the model {name}: {_first_line(error)}") from None
 

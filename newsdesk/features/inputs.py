@@ -49,11 +49,6 @@ def dense_inputs(values: np.ndarray) -> Inputs:
     return Inputs(np.ascontiguousarray(values, np.float32), no_sparse(rows), np.ones(rows, bool))
 
 
-def sparse_inputs(sparse: Sparse) -> Inputs:
-    rows = len(sparse.words.starts) - 1
-    return Inputs(np.zeros((rows, 0), np.float32), sparse, np.ones(rows, bool))
-
-
 def from_entries(rows: int, at: np.ndarray, columns: np.ndarray, values: np.ndarray) -> Csr:
     """The matrix that has `values[i]` in row `at[i]` and column `columns[i]`."""
     order = np.argsort(at, kind="stable")

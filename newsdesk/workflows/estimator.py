@@ -19,7 +19,7 @@ from newsdesk.model import export
 from newsdesk.model.rows import as_table
 from newsdesk.settings.check import check_section
 from newsdesk.settings.recommended import VECTOR_LENGTH, ngram_training
-from newsdesk.settings.schema import Columns, FeatureSet, Training
+from newsdesk.settings.schema import Columns, FeatureSet, NgramSettings, Training
 from newsdesk.training.examples import Labelled
 from newsdesk.training.fit import fit
 
@@ -39,8 +39,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         self,
         vectors: str | Path | None = None,
         *,
-        words: int = 2,
-        characters: tuple[int, ...] = (3, 4, 5),
+        words: int = NgramSettings.words,
+        characters: tuple[int, ...] = NgramSettings.characters,
         max_features: int | None = None,
         lr: float = _DEFAULTS.lr,
         epochs: int = _DEFAULTS.epochs,
