@@ -11,13 +11,14 @@ import numpy as np
 from benchmarks import corpora
 from benchmarks.measure import ROOT, table
 from benchmarks.peers import CLASSIFIERS
-from newsdesk.corpus.divide import Division
-from newsdesk.corpus.sources import describe
+from newsdesk.corpus.split import Division
+from newsdesk.downloads.descriptors import describe
 from newsdesk.evaluation.scores import calibration_error
-from newsdesk.features.embeddings import Encoder
+from newsdesk.features.embeddings import EmbeddingSettings, Encoder
 from newsdesk.features.featurizer import fit_featurizer
-from newsdesk.features.vectors.sources import cached_store
-from newsdesk.settings.schema import EmbeddingSettings, FeatureSet, Variant
+from newsdesk.project.vectors import cached_store
+from newsdesk.settings.features import FeatureSet
+from newsdesk.settings.training import Variant
 from newsdesk.training.examples import Labelled
 from newsdesk.training.fit import fit
 

@@ -9,11 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import ROOT
-from newsdesk.corpus.divide import Division, divide
-from newsdesk.corpus.table import Table, write_csv
-from newsdesk.corpus.tables import read_table
-from newsdesk.settings.check import read_params
-from newsdesk.settings.schema import Corpus, Params, Split
+from newsdesk.cells import Table
+from newsdesk.corpus.split import Division, divide
+from newsdesk.settings.corpus import Corpus
+from newsdesk.settings.params import Params, read_params
+from newsdesk.settings.splitting import Split
+from newsdesk.tables import read_table
+from newsdesk.tables.clean import write_csv
 
 _SYLLABLES = [
     c + v for c in [*"bcdfghjklmnprstvwz", "st", "tr"] for v in ("a", "e", "i", "o", "un")

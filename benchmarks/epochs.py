@@ -12,10 +12,10 @@ from benchmarks.corpora import news_params
 from benchmarks.measure import duration, seconds, table, times
 from benchmarks.plain_loop import plain_epoch, plain_network
 from benchmarks.projects import news_project
+from newsdesk.training.data import training_data
 from newsdesk.training.engines import gpu, open_engine
 from newsdesk.training.examples import prepare
 from newsdesk.training.start import initial_network
-from newsdesk.workflows.train import training_data
 
 SIZES = (1, 2, 4, 8, 16, 32, 64, 128)
 

@@ -11,20 +11,21 @@ from torch import nn
 from benchmarks.measure import table
 from benchmarks.plain_loop import plain_epoch, plain_network
 from benchmarks.projects import scratch
-from newsdesk.corpus.divide import divide
-from newsdesk.corpus.table import Table, write_csv
-from newsdesk.corpus.task import Task
+from newsdesk.cells import Table
+from newsdesk.corpus.split import divide
 from newsdesk.evaluation.scores import Scores, score
 from newsdesk.features.featurizer import fit_featurizer
 from newsdesk.features.inputs import multiplied_out
 from newsdesk.model.outputs import interpret
-from newsdesk.settings.check import check_params
+from newsdesk.project.init.blueprint import dump
+from newsdesk.project.init.bundled import from_preset
 from newsdesk.settings.documents import parse_yaml
-from newsdesk.settings.schema import Variant
+from newsdesk.settings.params import check_params
+from newsdesk.settings.training import Variant
+from newsdesk.tables.clean import write_csv
+from newsdesk.tasks.task import Task
 from newsdesk.training.examples import Labelled
 from newsdesk.training.fit import fit
-from newsdesk.workflows.init.blueprint import dump
-from newsdesk.workflows.init.bundled import from_preset
 
 _LOSSES = {
     None: nn.CrossEntropyLoss(),

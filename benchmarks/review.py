@@ -7,14 +7,14 @@ from pathlib import Path
 
 from benchmarks.projects import news_project, scratch
 from newsdesk.corpus.parts import load_truth
-from newsdesk.evaluation.comparison.answers import Predictions, read_predictions
-from newsdesk.evaluation.comparison.significance import ALPHA
-from newsdesk.evaluation.comparison.verdicts import Comparison, compare
 from newsdesk.evaluation.predictions import write_predictions
-from newsdesk.settings.check import read_params
+from newsdesk.review.comparison.answers import Predictions, read_predictions
+from newsdesk.review.comparison.significance import ALPHA
+from newsdesk.review.comparison.verdicts import Comparison, compare
+from newsdesk.settings.params import read_params
+from newsdesk.settings.paths import PARAMS, SPLIT
+from newsdesk.training.data import training_data
 from newsdesk.training.fit import fit
-from newsdesk.workflows.project import PARAMS, SPLIT
-from newsdesk.workflows.train import training_data
 
 PAIRS = 100
 

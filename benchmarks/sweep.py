@@ -9,8 +9,8 @@ import psutil
 
 from benchmarks.measure import command, table, times
 from benchmarks.projects import news_copy
-from newsdesk.settings.schema import Training
-from newsdesk.workflows.sweep.state import SWEEPS
+from newsdesk.settings.training import Training
+from newsdesk.sweep.state import SWEEPS
 
 JOBS, TRIALS, QUEUED = 2, 100, 10
 

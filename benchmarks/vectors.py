@@ -17,7 +17,7 @@ gensim.models.KeyedVectors.load_word2vec_format(sys.argv[1], binary=sys.argv[2] 
 """
 _CONVERT = """
 import sys, pathlib
-from newsdesk.features.vectors.formats import convert
+from newsdesk.features.vectors.convert import convert
 convert(*map(pathlib.Path, sys.argv[1:]))
 """
 

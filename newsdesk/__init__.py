@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from newsdesk.errors import NewsdeskError
+    from newsdesk.estimator import TextClassifier
     from newsdesk.model.folder import load
-    from newsdesk.workflows.estimator import TextClassifier
 
 __version__ = "0.1.0"
 __all__ = ["NewsdeskError", "TextClassifier", "load"]
@@ -14,7 +14,7 @@ __all__ = ["NewsdeskError", "TextClassifier", "load"]
 # Imported on first use, so that loading a model does not pay for scikit-learn.
 _HOMES = {
     "NewsdeskError": "newsdesk.errors",
-    "TextClassifier": "newsdesk.workflows.estimator",
+    "TextClassifier": "newsdesk.estimator",
     "load": "newsdesk.model.folder",
 }
 

@@ -4,9 +4,9 @@ from newsdesk.escapes import write_sheet
 from newsdesk.evaluation.audit.findings import audit, write_findings
 from newsdesk.evaluation.charts.overview import draw_learning_curve
 from newsdesk.files import write_json
-from newsdesk.settings.plans import AuditPlan
-from newsdesk.workflows.project import AUDIT, METRICS, PLOTS, SPLIT
-from newsdesk.workflows.stage import stage
+from newsdesk.project.stage import stage
+from newsdesk.settings.audit import AuditPlan
+from newsdesk.settings.paths import AUDIT, METRICS, PLOTS, SPLIT
 
 with stage(AuditPlan) as plan:
     findings = audit(SPLIT, plan)

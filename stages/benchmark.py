@@ -1,12 +1,12 @@
 """Time an epoch for each engine, device and batch size."""
 
 from newsdesk.escapes import write_sheet
-from newsdesk.evaluation.charts.benchmark import draw_benchmark
-from newsdesk.settings.plans import BenchmarkPlan
+from newsdesk.evaluation.charts.timings import draw_benchmark
+from newsdesk.project.stage import stage
+from newsdesk.settings.benchmark import BenchmarkPlan
+from newsdesk.settings.paths import PLOTS
+from newsdesk.training.data import training_data
 from newsdesk.training.timing import Timing, engines_to_time, time_epochs
-from newsdesk.workflows.project import PLOTS
-from newsdesk.workflows.stage import stage
-from newsdesk.workflows.train import training_data
 
 with stage(BenchmarkPlan) as plan:
     engines, remark = engines_to_time(plan.settings)

@@ -1,7 +1,7 @@
 """Check params.yaml, and write each stage's settings to a file of its own."""
 
-from newsdesk.workflows.configure import configure
-from newsdesk.workflows.stage import running
+from newsdesk.project.configure import configure
+from newsdesk.project.stage import running
 
 with running():
     configure()

@@ -1,8 +1,8 @@
 """Download the corpus, or copy the user's own."""
 
-from newsdesk.corpus.sources import collect_corpus
-from newsdesk.workflows.project import CORPUS
-from newsdesk.workflows.stage import stage
+from newsdesk.corpus.collect import collect_corpus
+from newsdesk.project.stage import stage
+from newsdesk.settings.paths import CORPUS
 
 with stage(str) as source:
     collect_corpus(source, CORPUS)

@@ -1,7 +1,7 @@
 """Score one variant, and draw its charts."""
 
-from newsdesk.workflows.evaluate import evaluate
-from newsdesk.workflows.stage import item, stage
+from newsdesk.project.evaluate import evaluate
+from newsdesk.project.stage import item, stage
 
 with stage(str) as features:
     print(evaluate(item(), features))

@@ -1,9 +1,9 @@
 """Fit one feature set on the training rows, and apply it to all three parts."""
 
-from newsdesk.settings.plans import FeaturePlan
-from newsdesk.workflows.featurize import featurize
-from newsdesk.workflows.project import FEATURES
-from newsdesk.workflows.stage import item, stage
+from newsdesk.project.featurize import featurize
+from newsdesk.project.stage import item, stage
+from newsdesk.settings.features import FeaturePlan
+from newsdesk.settings.paths import FEATURES
 
 with stage(FeaturePlan) as plan:
     print(featurize(plan, FEATURES / item()))

@@ -1,7 +1,7 @@
 """Compare the variants in one table and one chart."""
 
-from newsdesk.workflows.report import forget_others, read_report, write_report
-from newsdesk.workflows.stage import stage
+from newsdesk.project.leaderboard import forget_others, read_report, write_report
+from newsdesk.project.stage import stage
 
 with stage(tuple[str, ...]) as variants:
     forget_others(variants)

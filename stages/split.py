@@ -1,11 +1,11 @@
 """Read, filter and split the corpus."""
 
-from newsdesk.corpus.divide import divide
+from newsdesk.corpus.collect import collected
 from newsdesk.corpus.parts import save_split
-from newsdesk.corpus.sources import collected
-from newsdesk.settings.plans import SplitPlan
-from newsdesk.workflows.project import CORPUS, SPLIT
-from newsdesk.workflows.stage import stage
+from newsdesk.corpus.split import divide
+from newsdesk.project.stage import stage
+from newsdesk.settings.paths import CORPUS, SPLIT
+from newsdesk.settings.splitting import SplitPlan
 
 with stage(SplitPlan) as plan:
     division = divide(collected(CORPUS), plan.corpus, plan.split)

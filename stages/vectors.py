@@ -1,8 +1,8 @@
 """Stream the word vectors into a memory-mapped store."""
 
-from newsdesk.features.vectors.sources import store_vectors
-from newsdesk.workflows.project import VECTORS
-from newsdesk.workflows.stage import stage
+from newsdesk.project.stage import stage
+from newsdesk.project.vectors import store_vectors
+from newsdesk.settings.paths import VECTORS
 
 with stage(str) as source:
     if store := store_vectors(source, VECTORS):

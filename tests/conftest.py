@@ -6,13 +6,13 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from newsdesk.corpus.table import read_csv
-from newsdesk.features.vectors.sources import cached_store
+from newsdesk.project.vectors import cached_store
+from newsdesk.tables.clean import read_csv
 from tests.models import KINDS, table_of, trained
 from tests.projects import ROOT, Project
 from tests.vectors import write_vectors_for
 
-HEADLINES = ROOT / "newsdesk/workflows/init/presets/sample/headlines.csv"
+HEADLINES = ROOT / "newsdesk/project/init/presets/sample/headlines.csv"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")

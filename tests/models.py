@@ -2,14 +2,19 @@
 
 import numpy as np
 
+from newsdesk.cells import Table
 from newsdesk.corpus.labels import fit_task, read_labels
-from newsdesk.corpus.table import Table
+from newsdesk.features.columns import ColumnSettings
 from newsdesk.features.featurizer import fit_featurizer
-from newsdesk.settings import schema
+from newsdesk.features.ngrams import NgramSettings
+from newsdesk.features.vectors.mean import VectorSettings
+from newsdesk.settings.corpus import Corpus
+from newsdesk.settings.features import FeatureSet
+from newsdesk.settings.training import Training
 from newsdesk.training.examples import Labelled
 from newsdesk.training.fit import fit
 
-NGRAMS, COLUMNS = schema.NgramSettings(), schema.ColumnSettings()
+NGRAMS, COLUMNS = NgramSettings(), ColumnSettings()
 KINDS = {  # labels, task, features, training
     "ngrams": (
         ("desk",),
@@ -17,13 +22,13 @@ KINDS = {  # labels, task, features, training
         {"ngrams": NGRAMS},
         {"loss": "hinge", "lr": 0.5, "rare_lift": 0.08},
     ),
-    "linear": (("desk",), "classification", {"vectors": schema.VectorSettings("recipe")}, {}),
-    "mlp": (("desk",), "classification", {"vectors": schema.VectorSettings()}, {"hidden": (8,)}),
-    "wide": (("desk",), "classification", {"vectors": schema.VectorSettings()}, {"hidden": (32,)}),
+    "linear": (("desk",), "classification", {"vectors": VectorSettings("recipe")}, {}),
+    "mlp": (("desk",), "classification", {"vectors": VectorSettings()}, {"hidden": (8,)}),
+    "wide": (("desk",), "classification", {"vectors": VectorSettings()}, {"hidden": (32,)}),
     "hybrid": (
         ("desk",),
         "classification",
-        {"ngrams": NGRAMS, "vectors": schema.VectorSettings(length=0.4), "columns": COLUMNS},
+        {"ngrams": NGRAMS, "vectors": VectorSettings(length=0.4), "columns": COLUMNS},
         {},
     ),
     "logit": (
@@ -59,19 +64,15 @@ def table_of(headlines, rows=400):
 
 def trained(kind, table, vectors=None, checkpoints=None, **changes):
     labels, task_kind, features, training = KINDS[kind]
-    corpus = schema.Corpus(
-        ("text",), ("words",), ("case",), source="", label=labels, task=task_kind
-    )
+    corpus = Corpus(("text",), ("words",), ("case",), source="", label=labels, task=task_kind)
     rows = np.arange(len(table))
     task, targets = fit_task(read_labels(table, corpus), rows, corpus)
-    featurizer, inputs = fit_featurizer(
-        table, corpus, schema.FeatureSet("split", **features), 4, vectors
-    )
+    featurizer, inputs = fit_featurizer(table, corpus, FeatureSet("split", **features), 4, vectors)
     parts = (Labelled(inputs, targets, part) for part in np.split(rows, [len(rows) * 4 // 5]))
     return fit(
         task,
         featurizer,
-        schema.Training(**{"epochs": 4, "lr": 0.1} | training | changes),
+        Training(**{"epochs": 4, "lr": 0.1} | training | changes),
         *parts,
         checkpoints,
     )[0]

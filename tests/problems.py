@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from newsdesk.corpus.task import Task, classification
 from newsdesk.features import tokens
 from newsdesk.features.inputs import Inputs, no_sparse
-from newsdesk.features.ngrams import fit_ngrams
-from newsdesk.settings.schema import NgramSettings, Training
+from newsdesk.features.ngrams import NgramSettings, fit_ngrams
+from newsdesk.settings.training import Training
+from newsdesk.tasks.task import Task, classification
 from newsdesk.training.examples import Labelled, prepare
 from newsdesk.training.loop import train
 from newsdesk.training.start import initial_network, loss_for

@@ -33,7 +33,7 @@ def explain(
       newsdesk explain ngrams --word vaccine
       newsdesk explain ngrams
     """
-    from newsdesk.workflows.models import open_model
+    from newsdesk.project.models import open_model
 
     if text and word is not None:
         raise NewsdeskError("Give a text or --word, not both.")
@@ -47,8 +47,8 @@ def explain(
 
 
 def _show_text(model: "Model", arguments: list[str], top: int) -> None:
+    from newsdesk.cli.streams import argument_rows
     from newsdesk.model.explain import explain as explain_row
-    from newsdesk.workflows.predict import argument_rows
 
     row = argument_rows(
         [" ".join(arguments)] if model.featurizer.reads.is_one_text else arguments,

@@ -22,8 +22,8 @@ def export(
     """
     from newsdesk.evaluation.scores import spelled_out
     from newsdesk.model.export import VECTOR_MEGABYTES
-    from newsdesk.workflows.models import export_variant
-    from newsdesk.workflows.review.staleness import warn_if_stale
+    from newsdesk.project.models import export_variant
+    from newsdesk.review.staleness import warn_if_stale
 
     room = VECTOR_MEGABYTES if vector_megabytes is None else vector_megabytes
     about = export_variant(variant, folder, room).about

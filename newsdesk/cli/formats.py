@@ -5,9 +5,9 @@ import sys
 from collections.abc import Callable, Iterable
 from json.encoder import encode_basestring
 
-from newsdesk.corpus.table import excerpt
+from newsdesk.cli.streams import Answers, Column
 from newsdesk.escapes import for_terminal, sheet
-from newsdesk.workflows.predict import Answers, Column
+from newsdesk.messages import excerpt
 
 LONGEST_SHOWN = 100
 

@@ -42,11 +42,11 @@ def init(
       newsdesk init spam --data sms.tsv --text 2 --label 1
       newsdesk init news --preset news --set train.epochs=20
     """
-    from newsdesk.workflows.init.blueprint import parse_overrides
-    from newsdesk.workflows.init.bundled import from_preset
-    from newsdesk.workflows.init.create import create
-    from newsdesk.workflows.init.own_data import from_data
-    from newsdesk.workflows.init.survey import Roles
+    from newsdesk.project.init.blueprint import parse_overrides
+    from newsdesk.project.init.bundled import from_preset
+    from newsdesk.project.init.create import create
+    from newsdesk.project.init.own_data import from_data
+    from newsdesk.project.init.survey import Roles
 
     overrides = parse_overrides(assignments or []) | ({"corpus.task": task} if task else {})
     roles = Roles(*(tuple(names or ()) for names in (label, text, numeric, categorical)))
@@ -73,9 +73,9 @@ def pin() -> None:
       newsdesk pin && dvc repro
     """
     from newsdesk import __version__
-    from newsdesk.workflows.init.blueprint import PIPELINE
-    from newsdesk.workflows.init.pinning import move_pin
-    from newsdesk.workflows.project import root
+    from newsdesk.project.init.blueprint import PIPELINE
+    from newsdesk.project.upgrade import move_pin
+    from newsdesk.settings.paths import root
 
     for name in move_pin(root()):
         print(f"Kept your edited {name}. Compare it with the new {PIPELINE / name}")

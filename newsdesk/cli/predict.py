@@ -52,10 +52,10 @@ def predict(
       newsdesk predict ngrams --input new.csv --keep id --format csv
       cat headlines.txt | newsdesk predict ../headline-model --format jsonl
     """
+    from newsdesk.cli import streams
     from newsdesk.cli.formats import write_answers
     from newsdesk.model.export import with_merged_words
-    from newsdesk.workflows import predict as workflow
-    from newsdesk.workflows.models import open_model
+    from newsdesk.project.models import open_model
 
     if texts and file:
         raise NewsdeskError("Give texts or --input, not both.")
@@ -69,23 +69,21 @@ def predict(
             f"{'--top' if top > 1 else '--min-confidence'} does not apply to {kind}."
         )
     if texts:
-        blocks = iter([workflow.argument_rows(texts, reads)])
+        blocks = iter([streams.argument_rows(texts, reads)])
     elif file:
-        from newsdesk.corpus.tables import Layout
+        from newsdesk.tables import Layout
 
         named = tuple(columns.split(",")) if columns else None
         layout = Layout(
             named, header, "\t" if separator == r"\t" else separator, quoting, encoding, member
         )
-        blocks = workflow.file_rows(file, reads, column, keep or [], layout)
+        blocks = streams.file_rows(file, reads, column, keep or [], layout)
     elif sys.stdin is None:
         raise NewsdeskError("Standard input is closed. Give texts, or --input.")
     else:
-        blocks = workflow.line_rows(sys.stdin.buffer, "Standard input", reads, encoding)
+        blocks = streams.line_rows(sys.stdin.buffer, "Standard input", reads, encoding)
     try:
-        write_answers(
-            (workflow.answer(model, block, top, min_confidence) for block in blocks), form
-        )
+        write_answers((streams.answer(model, block, top, min_confidence) for block in blocks), form)
     except NewsdeskError as error:  # the reader names its settings as params.yaml does
         flags = r"corpus\.(header|columns|separator|quoting|encoding|member)"
         raise NewsdeskError(re.sub(flags, r"--\1", str(error))) from None

@@ -34,13 +34,13 @@ def review(
       newsdesk review main --format markdown --fail-on-regression
       newsdesk review HEAD~3 --format html
     """
-    from newsdesk.corpus.table import listing
-    from newsdesk.workflows import project
-    from newsdesk.workflows.review import findings
-    from newsdesk.workflows.review.output import PAGE, format_of, git_would_take, render
+    from newsdesk.messages import listing
+    from newsdesk.review import assessment
+    from newsdesk.review.output import PAGE, format_of, git_would_take, render
+    from newsdesk.settings import paths
 
-    root, form = project.root(), form or format_of(output)
-    found = findings.review(root, revision, text)
+    root, form = paths.root(), form or format_of(output)
+    found = assessment.review(root, revision, text)
     if form == "html" and not output and sys.stdout.isatty():
         output = root / PAGE
     rendered = render(found, form, examples)

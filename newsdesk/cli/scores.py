@@ -8,11 +8,11 @@ def scores() -> None:
     Example:
       newsdesk scores
     """
-    from newsdesk.settings.check import read_params
-    from newsdesk.workflows import project
-    from newsdesk.workflows.report import read_report
-    from newsdesk.workflows.review.staleness import warn_if_stale
+    from newsdesk.project.leaderboard import read_report
+    from newsdesk.review.staleness import warn_if_stale
+    from newsdesk.settings import paths
+    from newsdesk.settings.params import read_params
 
-    root = project.root()
-    print(read_report(list(read_params(root / project.PARAMS).models), root))
+    root = paths.root()
+    print(read_report(list(read_params(root / paths.PARAMS).models), root))
     warn_if_stale()

@@ -29,7 +29,7 @@ def sweep(
       newsdesk sweep ngrams --trials 200
       newsdesk sweep mlp --cluster tcp://scheduler:8786
     """
-    from newsdesk.workflows import project
-    from newsdesk.workflows.sweep import run
+    from newsdesk.settings import paths
+    from newsdesk.sweep import run
 
-    print(run.sweep(project.root(), variant, trials, cluster, jobs, seed))
+    print(run.sweep(paths.root(), variant, trials, cluster, jobs, seed))

@@ -1,1 +1,1 @@
-"""Getting a table: download, read, clean and split."""
+"""From a table to labelled rows, each in its part."""

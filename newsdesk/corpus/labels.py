@@ -8,11 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from newsdesk import limits
-from newsdesk.corpus.numbers import parse_numbers
-from newsdesk.corpus.table import Table, excerpt, folded, listing
-from newsdesk.corpus.task import Task, classification
+from newsdesk.cells import Names, Table, folded
 from newsdesk.errors import NewsdeskError
-from newsdesk.settings.schema import Corpus, Names
+from newsdesk.messages import excerpt, listing
+from newsdesk.numerals import parse_numbers
+from newsdesk.settings.corpus import Corpus
+from newsdesk.tasks.task import Task, classification
 
 _NO = ("no", "n", "false")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from newsdesk import files
-from newsdesk.corpus.table import Table, read_csv, write_csv
-from newsdesk.corpus.task import Task
+from newsdesk.cells import Table
 from newsdesk.records import load_record, save_record
-from newsdesk.settings.schema import Columns
+from newsdesk.tables.clean import read_csv, write_csv
+from newsdesk.tasks.task import Task
 
 PARTS = ("train", "valid", "test")
 
@@ -44,9 +44,3 @@ def load_truth(folder: Path) -> Truth:
 
 def load_part(folder: Path, part: str, only: tuple[str, ...] | None = None) -> Table:
     return read_csv(folder / f"{part}.csv", only)
-
-
-def texts_of(table: Table, columns: Columns) -> list[str]:
-    """Each row's text. Several text columns are read as one."""
-    cells = [table[name] for name in columns.text]
-    return cells[0] if len(cells) == 1 else list(map("\n".join, zip(*cells, strict=True)))

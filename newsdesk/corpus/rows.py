@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from newsdesk.corpus.numbers import parse_numbers
-from newsdesk.corpus.table import Table, concatenate, folded, listing
-from newsdesk.corpus.tables import Layout, stream_table
+from newsdesk.cells import Table, concatenate, folded
 from newsdesk.errors import NewsdeskError
-from newsdesk.settings.schema import Corpus
+from newsdesk.messages import listing, plural
+from newsdesk.numerals import parse_numbers
+from newsdesk.settings.corpus import Corpus
+from newsdesk.tables import Layout, stream_table
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,6 @@ def clean_rows(sources: Mapping[str, Iterable[Table]], corpus: Corpus) -> Rows:
         tables.append(table)
     origin = np.repeat(np.array(list(sources), "S5"), [len(table) for table in tables])
     return Rows(concatenate(tables) if len(tables) > 1 else tables[0], origin, tuple(notes))
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith("s") else "s")
 
 
 def _filter(blocks: Iterable[Table], corpus: Corpus) -> Table:

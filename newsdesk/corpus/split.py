@@ -1,119 +1,122 @@
-"""Which rows go to train, valid and test."""
+"""From a corpus's files to its three parts."""
 
-from collections.abc import Iterable
+from collections import Counter
+from dataclasses import dataclass
+from hashlib import blake2b
+from pathlib import Path
 
 import numpy as np
 
-from newsdesk.corpus.table import folded
-
-TRAIN, VALID, TEST = 0, 1, 2
-FEWEST_GROUPS = 3  # a class with fewer cannot have one in each part
-
-
-def _same_text(text: str) -> str:
-    return " ".join((text.lower() if text.isascii() else folded(text)).split())
-
-
-def text_groups(texts: Iterable[str]) -> np.ndarray:
-    """`group_ids` of texts, taking those that differ only in case, spacing or form as equal."""
-    return group_ids(map(_same_text, texts))
-
-
-def group_ids(values: Iterable[str]) -> np.ndarray:
-    """`(rows,)`: the first row with the same value. A row with an empty value stands alone."""
-    first: dict[str, int] = {}
-    return np.array([first.setdefault(v, row) if v else row for row, v in enumerate(values)], int)
+from newsdesk.cells import Table, folded
+from newsdesk.corpus.labels import Labels, fit_task, read_labels
+from newsdesk.corpus.parts import PARTS, Part, Truth
+from newsdesk.corpus.rows import Rows, read_rows
+from newsdesk.corpus.stratify import (
+    group_ids,
+    grouped_split,
+    join_groups,
+    published_split,
+    text_groups,
+    too_small,
+)
+from newsdesk.messages import listing, plural
+from newsdesk.settings.corpus import Corpus
+from newsdesk.settings.splitting import Split
 
 
-def join_groups(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """The groups in which rows stay together if either grouping joins them."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    rows = np.arange(len(left))
-    links = (np.tile(rows, 2), np.concatenate([left, right]))
-    graph = coo_array((np.ones(2 * len(rows), bool), links), shape=(len(rows), len(rows)))
-    return connected_components(graph, directed=False)[1].astype(np.int64)
+@dataclass(frozen=True)
+class Division:
+    tables: dict[str, Table]
+    truth: Truth
+    notes: tuple[str, ...]
 
 
-def published_split(
-    strata: np.ndarray, valid: float, test: float, seed: int
-) -> list[np.ndarray] | None:
-    """The exercise's recipe: each part's rows. None where it cannot stratify these rows."""
-    from sklearn.model_selection import train_test_split
+def divide(sources: dict[str, Path], corpus: Corpus, settings: Split) -> Division:
+    rows = read_rows(sources, corpus)
+    labels = read_labels(rows.table, corpus)
+    groups = _groups(rows.table, corpus, settings)
+    notes = [*rows.notes, *labels.notes]
+    chosen = _choose(rows, labels, groups, corpus, settings, notes)
+    task, targets = fit_task(labels, chosen["train"], corpus)
+    if task.unseen:
+        notes.append(f"No training row has {listing(task.unseen)}: those rows count as mistakes.")
 
-    if not (valid and test) or np.bincount(strata).min() * (valid + test) < 2:
-        return None
-    rows = np.random.RandomState(seed).permutation(len(strata))  # DataFrame.sample(frac=1)
-    try:
-        train, rest = train_test_split(
-            rows, test_size=round(valid + test, 12), stratify=strata[rows], random_state=seed
-        )
-        share = round(test / (valid + test), 12)
-        return [
-            train,
-            *train_test_split(rest, test_size=share, stratify=strata[rest], random_state=seed),
-        ]
-    except ValueError:
-        return None
-
-
-def grouped_split(
-    strata: np.ndarray,
-    groups: np.ndarray,
-    valid: float,
-    test: float,
-    seed: int,
-    keys: np.ndarray | None = None,
-) -> list[np.ndarray]:
-    """Each part's rows, with groups whole and each stratum as near its shares as they allow.
-
-    A stratum's groups queue by a hash of their rows' least `keys`. Test takes from the front and
-    valid from the back, so adding rows to a corpus moves few of the others.
-    """
-    _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    least = np.full(len(sizes), np.iinfo(np.uint64).max, np.uint64)
-    np.minimum.at(least, groups, np.arange(len(groups), dtype=np.uint64) if keys is None else keys)
-    home = _commonest(strata, groups)
-    order = np.lexsort((_scrambled(least, seed), home))
-    stays = np.zeros(len(sizes), bool)
-    stays[groups[np.isin(strata, too_small(strata, groups))]] = True
-
-    part = np.full(len(sizes), TRAIN)
-    owed = {TEST: 0.0, VALID: 0.0}  # rounding carries over, so the totals come out right too
-    for members in np.split(order, np.flatnonzero(np.diff(home[order])) + 1):
-        members = members[~stays[members]]
-        left = len(members)
-        for held, share, queue in (TEST, test, members), (VALID, valid, members[::-1]):
-            owed[held] += share * sizes[members].sum()
-            for group in queue:
-                if owed[held] < 0.5 or left == 1:
-                    break
-                if part[group] == TRAIN and sizes[group] <= 2 * owed[held]:
-                    part[group] = held
-                    owed[held] -= sizes[group]
-                    left -= 1
-    return [np.flatnonzero(part[groups] == each) for each in (TRAIN, VALID, TEST)]
+    columns = dict(rows.table.columns)
+    for at, spellings in enumerate(labels.spellings):
+        indices = labels.values[:, at].astype(int).tolist()
+        columns[labels.columns[at]] = [spellings[index] for index in indices]
+    table = Table(columns, rows.table.name)
+    tables = {part: table.take(each.tolist()) for part, each in chosen.items()}
+    parts = {
+        part: Part(targets[each], row_keys(tables[part], labels.columns), groups[each])
+        for part, each in chosen.items()
+    }
+    sizes = ", ".join(f"{len(each):,} {part}" for part, each in chosen.items())
+    notes.append(f"Split {plural(len(table), 'row')}: {sizes}.")
+    return Division(tables, Truth(task, parts), tuple(notes))
 
 
-def too_small(strata: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """The strata that go to train whole."""
-    count = strata.max() + 1
-    spread = np.bincount(np.unique(groups * count + strata) % count, minlength=count)
-    return np.flatnonzero((spread > 0) & (spread < FEWEST_GROUPS))
+def row_keys(table: Table, labels: tuple[str, ...]) -> np.ndarray:
+    """`(rows,)` hashes of every cell but the labels. Repeated rows are told apart by their turn."""
+    names = sorted((name for name in table.columns if name not in labels), key=folded)
+    rows = map("\x1f".join, zip(*(table[name] for name in names), strict=True))
+    digests = b"".join([blake2b(row.encode(), digest_size=8).digest() for row in rows])
+    keys = np.frombuffer(digests, "<u8").copy()
+    order = np.argsort(keys, kind="stable")
+    ranked = keys[order]
+    keys[order] += (np.arange(len(keys)) - np.searchsorted(ranked, ranked)).astype(np.uint64)
+    return keys
 
 
-def _commonest(strata: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """`(groups,)`: the stratum that most of each group's rows have."""
-    count = strata.max() + 1
-    pairs, rows = np.unique(groups * count + strata, return_counts=True)
-    pairs = pairs[np.lexsort((-rows, pairs // count))]
-    return pairs[np.unique(pairs // count, return_index=True)[1]] % count
+def _groups(table: Table, corpus: Corpus, settings: Split) -> np.ndarray:
+    groupings = []
+    if settings.duplicates == "together" and corpus.text:
+        groupings.append(text_groups(corpus.texts(table)))
+    if settings.group:
+        column = table.find(settings.group, "split.group")
+        groupings.append(group_ids(map(str.strip, table[column])))
+    if len(groupings) == 2:
+        return join_groups(*groupings)
+    return groupings[0] if groupings else np.arange(len(table))
 
 
-def _scrambled(keys: np.ndarray, seed: int) -> np.ndarray:
-    salt, *factors = np.random.SeedSequence(seed).generate_state(4, np.uint64)
-    mixed = keys ^ salt
-    for factor in factors:
-        mixed = (mixed ^ (mixed >> np.uint64(31))) * (factor | np.uint64(1))
-    return mixed
+def _choose(
+    rows: Rows, labels: Labels, groups: np.ndarray, corpus: Corpus, shares: Split, notes: list[str]
+) -> dict[str, np.ndarray]:
+    """Each part's rows. A part with a file of its own is that file; the others are carved out."""
+    given = {part: np.flatnonzero(rows.origin == part.encode()) for part in PARTS[1:]}
+    free = np.flatnonzero(np.isin(rows.origin, [b"all", b"train"]))
+    valid = 0.0 if len(given["valid"]) else shares.valid
+    test = 0.0 if len(given["test"]) else shares.test
+    strata, names = _strata(labels, corpus)
+    strata, groups = strata[free], groups[free]
+
+    carved = None
+    if shares.duplicates == "anywhere" and not shares.group:
+        carved = published_split(strata, valid, test, shares.seed)
+    if carved is None:
+        naming = (shares.group,) if shares.group else corpus.text or corpus.inputs
+        keys = row_keys(Table({name: rows.table[name] for name in naming}), ())[free]
+        carved = grouped_split(strata, groups, valid, test, shares.seed, keys)
+        small = too_small(strata, groups).tolist()
+        if small and names and (valid or test):
+            shown = listing([names[stratum] for stratum in small], 10)
+            notes.append(f"Too few rows or groups to split, so all in train: {shown}.")
+    chosen = {part: free[each] for part, each in zip(PARTS, carved, strict=True)}
+    for part, share in ("valid", valid), ("test", test):
+        if share and not len(chosen[part]):
+            notes.append(f"There are too few rows or groups to give {part} any.")
+    return chosen | {part: each for part, each in given.items() if len(each)}
+
+
+def _strata(labels: Labels, corpus: Corpus) -> tuple[np.ndarray, list[str]]:
+    """`(rows,)` indices of what to keep in proportion, and their names where they are classes."""
+    if corpus.task == "classification":
+        # The published recipe's draws depend on the alphabetical order of the labels.
+        names = sorted(labels.spellings[0])
+        rank = np.argsort(np.argsort(np.array(labels.spellings[0], object)))
+        return rank[labels.values[:, 0].astype(int)], names
+    if corpus.task == "multilabel":
+        rarest = min(labels.values.T, key=lambda column: min(Counter(column.tolist()).values()))
+        return rarest.astype(int), []
+    return np.zeros(len(labels.values), int), []

@@ -1,1 +1,1 @@
-"""Judging a model and its data: scores, charts, comparison and audit."""
+"""Judging a model and its data: scores, charts and the audit."""

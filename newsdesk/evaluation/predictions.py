@@ -17,10 +17,10 @@ from pathlib import Path
 import numpy as np
 
 from newsdesk.corpus.parts import Part, Truth
-from newsdesk.corpus.task import Task
 from newsdesk.escapes import write_sheet
 from newsdesk.evaluation.scores import DIGITS
 from newsdesk.model.outputs import decide
+from newsdesk.tasks.task import Task
 
 
 def row_key(key: int) -> str:

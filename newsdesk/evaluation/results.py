@@ -7,11 +7,11 @@ import numpy as np
 
 from newsdesk import files
 from newsdesk.corpus.parts import Truth
-from newsdesk.corpus.table import listing
 from newsdesk.escapes import write_sheet
 from newsdesk.evaluation.charts.variant import draw_curves, draw_outcomes
 from newsdesk.evaluation.predictions import write_predictions
 from newsdesk.evaluation.scores import Scores, breakdown, headline, rounded, score, spelled_out
+from newsdesk.messages import listing
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from newsdesk.corpus.task import Task
 from newsdesk.model.outputs import decide
+from newsdesk.tasks.task import Task
 
 DIGITS = 5
 _SMALLEST_PROBABILITY = 1e-15

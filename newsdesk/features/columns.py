@@ -5,12 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsdesk.corpus.numbers import decimal_mark, parse_numbers
-from newsdesk.corpus.table import Table, folded
-from newsdesk.settings.schema import Columns, ColumnSettings, Names
+from newsdesk.cells import Columns, Names, Table, folded
+from newsdesk.numerals import decimal_mark, parse_numbers
 
 OUTLIER_RANGES = 10  # how far past the middle 90% a value is an outlier, in widths of that range
 MOST_LEVELS = 256  # of one categorical column; rarer values count as unknown
+
+
+@dataclass(frozen=True)
+class ColumnSettings:
+    standardize: bool = True
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from newsdesk.bounds import Positive
 from newsdesk.features import hub
 from newsdesk.features.scaling import unit_rows
 from newsdesk.progress import progress
@@ -16,6 +17,11 @@ MOST_TOKENS = 256  # the encoder reads only this much of a text
 MOST_CHARACTERS = 20 * MOST_TOKENS
 BATCH_TOKENS = 2048
 _one_at_a_time = threading.Lock()  # a tokenizer cannot be shared between threads
+
+
+@dataclass(frozen=True)
+class EmbeddingSettings:
+    length: Positive = 0.4
 
 
 @dataclass(frozen=True)

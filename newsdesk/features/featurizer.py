@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsdesk.corpus.parts import texts_of
-from newsdesk.corpus.table import Table
+from newsdesk.cells import Columns, Table
 from newsdesk.features import tokens
 from newsdesk.features.columns import ColumnFeatures, fit_columns
 from newsdesk.features.embeddings import Encoder
@@ -14,7 +13,7 @@ from newsdesk.features.ngrams import Ngrams, fit_ngrams
 from newsdesk.features.scaling import Scaling, fit_scaling
 from newsdesk.features.vectors.mean import MeanVectors, fit_mean
 from newsdesk.features.vectors.store import WordVectors
-from newsdesk.settings.schema import Columns, FeatureSet
+from newsdesk.settings.features import FeatureSet
 
 MOST_WORDS = 10_000
 
@@ -52,7 +51,7 @@ class Featurizer:
         self, table: Table, embeddings: np.ndarray | None = None, sparse: Sparse | None = None
     ) -> Inputs:
         """`embeddings` and `sparse` are the rows' own, where the caller already has them."""
-        texts = texts_of(table, self.reads)
+        texts = self.reads.texts(table)
         blocks, known = [np.zeros((len(table), 0), np.float32)], np.zeros(len(table), bool)
         if self.ngrams:
             sparse = sparse or self.ngrams.transform(texts)
@@ -81,8 +80,8 @@ def fit_featurizer(
     embedded: tuple[Encoder, np.ndarray] | None = None,
 ) -> tuple[Featurizer, Inputs]:
     """The featurizer of these training rows, and their inputs."""
-    reads = columns.read_by(settings)
-    texts = texts_of(table, reads)
+    reads = settings.reads(columns)
+    texts = reads.texts(table)
     cut = tokens.words(texts)
     ngrams = sparse = mean = sentences = embeddings = measures = None
     if settings.ngrams:

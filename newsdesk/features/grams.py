@@ -6,7 +6,7 @@ import numpy as np
 
 from newsdesk.features.keys import extend
 from newsdesk.features.tokens import Tokens
-from newsdesk.native import kernel
+from newsdesk.kernels import kernel
 
 _CHARACTERS_START, _WORDS_START = np.uint64(0x2545F4914F6CDD1D), np.uint64(0xD6E8FEB86659FD93)
 _SPACE = 32

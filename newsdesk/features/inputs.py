@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from newsdesk.native import kernel
+from newsdesk.kernels import kernel
 
 
 class Csr(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from newsdesk.native import kernel, simd
+from newsdesk.kernels import kernel, simd
 
 START = np.uint64(0xCBF29CE484222325)
 _PRIME = np.uint64(0x9E3779B97F4A7C15)

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Annotated, Literal
 
 import numpy as np
+from annotated_types import Interval
 
+from newsdesk.bounds import Count
 from newsdesk.features import tokens
 from newsdesk.features.grams import phrases, spellings
 from newsdesk.features.inputs import Csr, Sparse, empty_csr, from_entries, tally
 from newsdesk.features.keys import Index, distinct
-from newsdesk.native import kernel
-from newsdesk.settings.schema import NgramSettings
+from newsdesk.kernels import kernel
 
 # Chosen by cross-validation on the training rows of headlines, bank queries and text messages.
 CHARACTER_WEIGHT = 0.42  # a word has a dozen character n-grams, which would drown it otherwise
@@ -19,6 +21,17 @@ IDF_POWER = 1.3
 WEIGHT_BUDGET = 2**26  # features times outputs, where max_features is not set
 MOST_FEATURES = 2**20
 _DAMPED = 1 + np.log(np.arange(64, dtype=np.float32).clip(1))  # by count
+
+
+Gram = Annotated[int, Interval(ge=1, le=8)]
+
+
+@dataclass(frozen=True)
+class NgramSettings:
+    words: Gram = 2
+    characters: tuple[Gram, ...] = (3, 4, 5)
+    weighting: Literal["tfidf", "counts"] = "tfidf"
+    max_features: Count | None = None
 
 
 @dataclass(frozen=True)

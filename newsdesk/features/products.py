@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from newsdesk.features.inputs import Sparse
-from newsdesk.native import kernel, simd
+from newsdesk.kernels import kernel, simd
 
 WIDEST, WIDE, NARROW = 64, 16, 4  # floats in a vector
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from newsdesk.features.inputs import Csr, tally
 from newsdesk.features.keys import START, distinct, extend
-from newsdesk.native import kernel, simd
+from newsdesk.kernels import kernel, simd
 
 UNSEEN, GAP, LETTER, ALONE = range(4)  # what a character does in a token
 _ALL = slice(None)

@@ -10,15 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from newsdesk.corpus.parts import texts_of
-from newsdesk.corpus.table import Table
+from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.inputs import dense_inputs
 from newsdesk.features.products import multiply
+from newsdesk.model.frames import as_table
 from newsdesk.model.model import Model
 from newsdesk.model.network import new_network
 from newsdesk.model.outputs import calibrated
-from newsdesk.model.rows import as_table
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ def strongest_words(model: Model, count: int) -> dict[str, list[tuple[str, float
 
 def _first_layer_by_part(model: Model, row: Table) -> dict[str, np.ndarray]:
     featurizer, tensors = model.featurizer, model.network.tensors()
-    text = "".join(texts_of(row, featurizer.reads))
+    text = "".join(featurizer.reads.texts(row))
     parts: dict[str, np.ndarray] = {}
 
     def add(names: list[str], shares: np.ndarray) -> None:

@@ -9,7 +9,6 @@ from safetensors import SafetensorError
 from safetensors import numpy as safetensors
 
 from newsdesk import files
-from newsdesk.corpus.task import Task
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.featurizer import Featurizer
 from newsdesk.features.storage import attach, detach
@@ -17,6 +16,7 @@ from newsdesk.model.integrity import check_fit
 from newsdesk.model.model import Model
 from newsdesk.model.network import Shape, Tensors, new_network
 from newsdesk.records import Arrays, build, flatten, load_record
+from newsdesk.tasks.task import Task
 
 FORMAT = 1
 DESCRIPTION, ARRAYS = "model.json", "model.safetensors"

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from newsdesk.corpus.task import Task
 from newsdesk.features.featurizer import Featurizer
 from newsdesk.features.scaling import Scaling
 from newsdesk.features.vectors.mean import MeanVectors
 from newsdesk.model.network import Shape, Tensors
+from newsdesk.tasks.task import Task
 
 
 def check_fit(

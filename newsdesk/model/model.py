@@ -6,14 +6,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from newsdesk.corpus.table import Table
-from newsdesk.corpus.task import Task
+from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.featurizer import Featurizer
 from newsdesk.features.inputs import Inputs
+from newsdesk.model.frames import as_table
 from newsdesk.model.network import Network
 from newsdesk.model.outputs import class_scores, decide, interpret
-from newsdesk.model.rows import as_table
+from newsdesk.tasks.task import Task
 
 BLOCK_ROWS, BLOCK_CHARACTERS = 20_000, 2**21
 SHARED_CHARACTERS = 150_000  # with fewer, a second thread costs more than it saves

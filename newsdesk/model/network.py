@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -10,11 +10,13 @@ from newsdesk import limits
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.inputs import Inputs
 from newsdesk.features.products import NARROW, WIDE, aligned_zeros, gather, new_table, padded
-from newsdesk.native import kernel, simd
-from newsdesk.settings.schema import Activation
+from newsdesk.kernels import kernel, simd
 
 NONE, RELU, TANH, SIGMOID = range(4)  # in the order of `Activation`
 TILE = 16  # rows that go forward together, and so share each fetch of the weights
+Activation = Literal["none", "relu", "tanh", "sigmoid"]
+
+
 Tensors = dict[str, np.ndarray]
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from newsdesk.corpus.task import Task
+from newsdesk.tasks.task import Task
 
 CALIBRATION_ROWS = 10_000
 _SHARPNESS = (0.01, 100.0)  # the range of 1 / temperature

@@ -1,72 +1,31 @@
-"""Checking params.yaml, and listing every mistake in it at once."""
+"""From YAML values to a section's dataclass, or else to a list of mistakes in plain words.
 
-from collections.abc import Callable, Iterable
-from dataclasses import asdict, fields, is_dataclass
+Sections are plain dataclasses, so that only this module pays for importing pydantic.
+"""
+
+from dataclasses import fields, is_dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any, get_args, get_origin, get_type_hints
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from newsdesk.errors import NewsdeskError, did_you_mean
-from newsdesk.settings import rules
-from newsdesk.settings.documents import read_yaml
-from newsdesk.settings.schema import FeatureSet, Params, Range, Training, Variant
+from newsdesk.settings.training import Training, training_conflicts
 
 _LISTS = {"text", "label", "numeric", "categorical", "hidden", "characters", "models"}
-_REQUIRED_BY_DVC = ("library", "corpus", "vectors", "encoder", "features", "models", "benchmark")
-
-
-def read_params(path: Path = Path("params.yaml")) -> Params:
-    return check_params(read_yaml(path), path.name)
-
-
-def check_params(
-    data: Any, name: str = "params.yaml", more: Callable[[Params], Iterable[str]] = lambda _: ()
-) -> Params:
-    """`more` names further mistakes, as `rules.conflicts` does."""
-    if not isinstance(data, dict):
-        raise NewsdeskError(f"{name} must hold sections such as corpus, features and models.")
-    kinds = get_type_hints(Params)
-    mistakes = [_unknown((key,), list(kinds)) for key in data if key not in kinds]
-    absent = [key for key in _REQUIRED_BY_DVC if data.get(key) is None]
-    mistakes += [f"{key} is missing. To leave it empty, write `{key}: {{}}`." for key in absent]
-
-    sections: dict[str, Any] = {}
-    for key in ("library", "corpus", "split", "vectors", "encoder", "train", "benchmark", "audit"):
-        given = {} if data.get(key) is None else data[key]
-        sections[key] = None if key in absent else _parse(kinds[key], given, (key,), mistakes)
-    shared = asdict(sections["train"] or Training())
-    sections["features"] = {
-        key: _parse(FeatureSet, entry, ("features", key), mistakes)
-        for key, entry in _entries(data, "features", mistakes).items()
-    }
-    sections["models"] = {
-        key: _parse(Variant, shared | entry, ("models", key), mistakes)
-        for key, entry in _entries(data, "models", mistakes).items()
-    }
-    sections["sweep"] = {
-        key: _space(entry, ("sweep", key), mistakes)
-        for key, entry in _entries(data, "sweep", mistakes).items()
-    }
-
-    params = Params(**sections)
-    mistakes += [*rules.conflicts(params), *more(params)]
-    _raise_any(mistakes, name)
-    return params
 
 
 def check_section(kind: Any, data: Any, name: str) -> Any:
-    """One dataclass of the schema from values that did not come from params.yaml."""
+    """One section from values that did not come from params.yaml."""
     mistakes: list[str] = []
-    section = _parse(kind, data, (), mistakes)
+    section = typed(kind, data, (), mistakes)
     if isinstance(section, Training):
-        mistakes += rules.training_conflicts(section)
-    _raise_any(mistakes, name)
+        mistakes += training_conflicts(section)
+    raise_any(mistakes, name)
     return section
 
 
-def _raise_any(mistakes: list[str], name: str) -> None:
+def raise_any(mistakes: list[str], name: str) -> None:
     mistakes = list(dict.fromkeys(mistakes))
     if len(mistakes) == 1:
         raise NewsdeskError(f"{name}: {mistakes[0]}")
@@ -74,41 +33,17 @@ def _raise_any(mistakes: list[str], name: str) -> None:
         raise NewsdeskError("\n  - ".join([f"{name} has {len(mistakes)} mistakes:", *mistakes]))
 
 
-def _entries(data: dict[str, Any], section: str, mistakes: list[str]) -> dict[str, dict[str, Any]]:
-    return _parse(dict[str, dict[str, Any]], data.get(section) or {}, (section,), mistakes) or {}
-
-
-def _space(entry: dict[str, Any], path: tuple[str, ...], mistakes: list[str]) -> dict[str, Any]:
-    """A sweep's space. Each choice, and each end of a range, must be a valid setting."""
-
-    def setting(key: str, value: Any) -> Any:
-        return getattr(_parse(Training, {key: value}, path, mistakes), key, None)
-
-    space: dict[str, Any] = {}
-    for key, values in entry.items():
-        if isinstance(values, list) and values:
-            space[key] = tuple(setting(key, value) for value in values)
-        elif interval := _parse(Range, values, (*path, key), mistakes):
-            space[key] = Range(
-                setting(key, interval.low), setting(key, interval.high), interval.log
-            )
-            if interval.low >= interval.high or (interval.log and interval.low <= 0):
-                where = ".".join((*path, key))
-                mistakes.append(f"{where} needs low below high, and above 0 where log is true.")
-    return space
-
-
-def _parse(kind: Any, data: Any, path: tuple[str, ...], mistakes: list[str]) -> Any:
+def typed(kind: Any, data: Any, path: tuple[str, ...], mistakes: list[str]) -> Any:
     """The typed value; or None, with the reasons added to `mistakes`."""
     try:
-        return _adapter(kind).validate_python(_with_lists(data))
+        return _adapter(kind).validate_python([_with_lists(data)])[0]
     except ValidationError as error:
         reasons: dict[tuple[str, ...], tuple[str, list[str]]] = {}
         for problem in error.errors():
-            owner, keys = _locate(kind, problem["loc"])
+            owner, keys = _locate(kind, problem["loc"][1:])
             where = (*path, *keys)
             if problem["type"] == "unexpected_keyword_argument":
-                mistakes.append(_unknown(where, [field.name for field in fields(owner)]))
+                mistakes.append(not_a_setting(where, [field.name for field in fields(owner)]))
             elif problem["type"] == "missing":
                 mistakes.append(f"{'.'.join(where)} is missing.")
             elif problem["type"] != "too_short" or not problem["input"]:
@@ -121,7 +56,8 @@ def _parse(kind: Any, data: Any, path: tuple[str, ...], mistakes: list[str]) -> 
 
 @cache
 def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+    """For a list of them, since a dataclass takes its configuration from what holds it."""
+    return TypeAdapter(list[kind], config=ConfigDict(extra="forbid", allow_inf_nan=False))
 
 
 def _with_lists(data: Any) -> Any:
@@ -171,7 +107,7 @@ def _wanted(problem: Any) -> str:
     return plain.get(problem["type"]) or problem["msg"].removeprefix("Input should be ")
 
 
-def _unknown(path: tuple[str, ...], known: list[str]) -> str:
+def not_a_setting(path: tuple[str, ...], known: list[str]) -> str:
     prefix = "".join(f"{key}." for key in path[:-1])
     hint = did_you_mean(path[-1], known, prefix) or f" The settings are: {', '.join(known)}."
     return f"{'.'.join(path)} is not a setting.{hint}"

@@ -1,6 +1,7 @@
 """The settings that suit text in general. `init`, the estimator and the audit start from them."""
 
-from newsdesk.settings.schema import Loss, TaskKind, Training
+from newsdesk.settings.training import Training
+from newsdesk.tasks.task import Loss, TaskKind
 
 VECTOR_LENGTH = 0.35  # of the mean word vector, beside n-grams of length 1
 EMBEDDING_LENGTH = 0.4

@@ -2,16 +2,25 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from newsdesk.errors import did_you_mean
-from newsdesk.settings.schema import LOSSES, Corpus, FeatureSet, Params, Training
+from newsdesk.settings.training import training_conflicts
+
+if TYPE_CHECKING:
+    from newsdesk.settings.params import Params
+
+from newsdesk.settings.corpus import Corpus
+from newsdesk.settings.features import FeatureSet
+from newsdesk.settings.training import Training
+from newsdesk.tasks.task import LOSSES
 
 # A name becomes a file name and part of a DVC stage's name.
 _NAME = re.compile(r"[^\x00-\x1f/\\:@*?<>|. ][^\x00-\x1f/\\:@*?<>|.]{0,99}(?<! )")
 _RESERVED = ("audit", "coverage", "benchmark")
 
 
-def conflicts(params: Params) -> Iterator[str]:
+def conflicts(params: "Params") -> Iterator[str]:
     if params.corpus:
         yield from _corpus_conflicts(params.corpus)
     if params.split and params.split.valid + params.split.test >= 1:
@@ -40,20 +49,6 @@ def conflicts(params: Params) -> Iterator[str]:
         yield from _missing("sweep", name, params, "models")
 
 
-def training_conflicts(training: Training) -> Iterator[str]:
-    if training.engine == "fused":
-        if training.optimizer != "sgd" or training.momentum:
-            yield "engine is fused, which runs plain SGD only. Use auto or torch."
-        if training.device in ("cuda", "mps"):
-            yield "engine is fused, which runs on the CPU only. Use auto or torch."
-    if training.optimizer == "adam" and training.momentum:
-        yield "momentum is for the sgd optimizer. Set it to 0 for adam."
-    if training.hidden and training.init == "zeros":
-        yield "init is zeros, from which hidden layers cannot learn. Use uniform."
-    if training.lr * training.weight_decay >= 1:
-        yield "weight_decay times lr must be below 1, or each step erases the weights."
-
-
 def _corpus_conflicts(corpus: Corpus) -> Iterator[str]:
     if not corpus.inputs:
         yield "corpus names no input. Set corpus.text, corpus.numeric or corpus.categorical."
@@ -64,7 +59,7 @@ def _corpus_conflicts(corpus: Corpus) -> Iterator[str]:
         yield "corpus.label names several columns. Set corpus.task to multilabel or regression."
 
 
-def _feature_conflicts(params: Params, name: str, features: FeatureSet) -> Iterator[str]:
+def _feature_conflicts(params: "Params", name: str, features: FeatureSet) -> Iterator[str]:
     if not features.reads_text and not features.columns:
         yield f"{name} is empty. Add ngrams, vectors, embeddings or columns, as in `ngrams: {{}}`."
     needs = "vectors" if features.vectors else "embeddings" if features.embeddings else "split"
@@ -107,7 +102,7 @@ def _bad_names(section: str, names: list[str], reserved: tuple[str, ...]) -> Ite
             yield f"{section}.{name} differs from another name only in case. Choose another."
 
 
-def _missing(setting: str, name: str, params: Params, section: str) -> Iterator[str]:
+def _missing(setting: str, name: str, params: "Params", section: str) -> Iterator[str]:
     known = getattr(params, section)
     if name not in known:
         hint = did_you_mean(name, known) or f" It has: {', '.join(known)}."

@@ -2,7 +2,8 @@
 
 from newsdesk.errors import NewsdeskError
 from newsdesk.model.network import Network, Shape
-from newsdesk.settings.schema import Loss, Training
+from newsdesk.settings.training import Training
+from newsdesk.tasks.task import Loss
 from newsdesk.training.examples import Engine, Examples
 from newsdesk.training.fused import FusedEngine
 

@@ -5,12 +5,13 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from newsdesk.corpus.table import folded, listing
-from newsdesk.corpus.task import Task
+from newsdesk.cells import folded
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.inputs import Inputs
+from newsdesk.messages import listing
 from newsdesk.model.network import Tensors
-from newsdesk.settings.schema import Training
+from newsdesk.settings.training import Training
+from newsdesk.tasks.task import Task
 
 
 @dataclass(frozen=True)

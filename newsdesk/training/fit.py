@@ -7,11 +7,11 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from newsdesk.corpus.task import Task
 from newsdesk.features.featurizer import Featurizer
 from newsdesk.model.model import Model
 from newsdesk.model.outputs import fit_temperature
-from newsdesk.settings.schema import Training
+from newsdesk.settings.training import Training
+from newsdesk.tasks.task import Task
 from newsdesk.training.checkpoints import Checkpoints
 from newsdesk.training.examples import Examples, Labelled, prepare
 from newsdesk.training.loop import Epoch, Run, train

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from newsdesk.features.products import WIDE, aligned_zeros
+from newsdesk.kernels import kernel, simd
 from newsdesk.model.network import RELU, SIGMOID, TANH, TILE, Network, Tensors, forward, layer_of
-from newsdesk.native import kernel, simd
-from newsdesk.settings.schema import Loss, Training
+from newsdesk.settings.training import Training
+from newsdesk.tasks.task import Loss
 from newsdesk.training.examples import Examples
 from newsdesk.training.losses import ONE, SUM_SQUARED_ERROR, ZERO, judge, loss_code
 from newsdesk.training.updates import BLOCK, Batch, update

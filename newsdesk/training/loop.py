@@ -9,7 +9,8 @@ import numpy as np
 from newsdesk.errors import NewsdeskError
 from newsdesk.model.folder import Checkpoint
 from newsdesk.model.network import Network
-from newsdesk.settings.schema import Loss, Training
+from newsdesk.settings.training import Training
+from newsdesk.tasks.task import Loss
 from newsdesk.training.checkpoints import Checkpoints
 from newsdesk.training.engines import open_engine
 from newsdesk.training.examples import Examples

@@ -4,8 +4,8 @@ from typing import Any, get_args
 
 import numpy as np
 
-from newsdesk.native import kernel
-from newsdesk.settings.schema import Loss
+from newsdesk.kernels import kernel
+from newsdesk.tasks.task import Loss
 
 CROSS_ENTROPY, HINGE, BINARY_CROSS_ENTROPY, MSE, SUM_SQUARED_ERROR, HUBER = range(6)
 ZERO, HALF, ONE = np.float32(0), np.float32(0.5), np.float32(1)

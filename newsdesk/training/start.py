@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from newsdesk.corpus.task import Task
 from newsdesk.errors import NewsdeskError
 from newsdesk.model.network import Network, Shape, new_network
-from newsdesk.settings.schema import LOSSES, Loss, Training
+from newsdesk.settings.training import Training
+from newsdesk.tasks.task import LOSSES, Loss, Task
 
 
 def loss_for(task: Task, settings: Training) -> Loss:

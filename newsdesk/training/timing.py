@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsdesk.corpus.task import Task
 from newsdesk.features.featurizer import Featurizer
-from newsdesk.settings.plans import BenchmarkPlan
-from newsdesk.settings.schema import Benchmark
+from newsdesk.settings.benchmark import Benchmark, BenchmarkPlan
+from newsdesk.tasks.task import Task
 from newsdesk.training.engines import gpu, open_engine
 from newsdesk.training.examples import Engine, Labelled, prepare
 from newsdesk.training.start import initial_network, loss_for

@@ -13,7 +13,8 @@ from torch.nn import functional
 
 from newsdesk.features.inputs import Sparse, multiplied_out
 from newsdesk.model.network import Network, Tensors
-from newsdesk.settings.schema import Loss, Training
+from newsdesk.settings.training import Training
+from newsdesk.tasks.task import Loss
 from newsdesk.training.examples import Examples
 
 _ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {

@@ -9,8 +9,8 @@ import numpy as np
 
 from newsdesk.features.inputs import Sparse
 from newsdesk.features.products import NARROW, WIDE, WIDEST, add, scatter
+from newsdesk.kernels import kernel, simd
 from newsdesk.model.network import Network, layer_of
-from newsdesk.native import kernel, simd
 
 BLOCK = 32  # rows whose inputs stay in the first-level cache together
 _FEW_ROWS = 16

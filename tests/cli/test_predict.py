@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
+from newsdesk.cli import streams
 from newsdesk.errors import NewsdeskError
-from newsdesk.workflows import predict
-from tests.corpus import table_forms as forms
 from tests.projects import environment
+from tests.tables import forms
 
 HEALTH, BUSINESS = "Doctors trial cancer drug on patients", "Bank shares fall as profit drops"
 
@@ -23,7 +23,7 @@ def answers(newsdesk, folders):
 
 
 def test_each_line_of_standard_input_gets_one_answer_in_order(answers, monkeypatch):
-    monkeypatch.setattr(predict, "BLOCK_BYTES", 7)
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 7)
     lines = [HEALTH, "", "🙂", f"{BUSINESS}\u2028\x0c\0", "TITLE"]
     found = answers("ngrams", stdin=("\ufeff" + "\r\n".join(lines)).encode())
     assert [row["text"] for row in found] == lines

@@ -1,61 +1,159 @@
-import numpy as np
-from hypothesis import given
-from hypothesis import strategies as st
+from collections import Counter
+from dataclasses import replace
 
-from newsdesk.corpus.split import grouped_split, join_groups, published_split, text_groups
+import pytest
 
-SHARES = st.sampled_from([0.0, 0.1, 0.25, 0.4])
+from newsdesk.cells import Table
+from newsdesk.corpus.split import divide, row_keys
+from newsdesk.errors import NewsdeskError
+from newsdesk.settings.corpus import Corpus
+from newsdesk.settings.params import read_params
+from newsdesk.settings.splitting import Split
+from newsdesk.tables.clean import write_csv
+from tests.projects import ROOT
+
+CORPUS = Corpus(("text",), source="", label=("label",), task="classification")
+HALVES = Split(0.25, 0.25)
 
 
-@given(
-    st.lists(st.tuples(st.integers(0, 4), st.integers(0, 60)), min_size=1, max_size=300),
-    SHARES,
-    SHARES,
-    st.integers(0, 9),
+@pytest.fixture
+def divided(tmp_path):
+    def run(labels, texts=None, test=None, split=HALVES, **settings):
+        sources = {"train": tmp_path / "train.csv"}
+        texts = texts or [f"text {at}" for at in range(len(labels))]
+        write_csv(Table({"text": texts, "label": labels}), sources["train"])
+        if test:
+            sources["test"] = tmp_path / "test.csv"
+            write_csv(
+                Table({"Label": test, "TEXT": [f"held {at}" for at in range(len(test))]}),
+                sources["test"],
+            )
+        return divide(sources, replace(CORPUS, **settings), split)
+
+    return run
+
+
+def test_the_news_split_is_the_published_one(shared):
+    params = read_params(ROOT / "params.yaml")
+    division = divide(
+        {"all": shared / "downloads/news+aggregator.zip"}, params.corpus, params.split
+    )
+    assert {part: table["ID"][:3] for part, table in division.tables.items()} == {
+        "train": ["231980", "194062", "57128"],
+        "valid": ["139428", "234410", "230960"],
+        "test": ["115331", "91483", "79525"],
+    }
+    assert [
+        [Counter(table["CATEGORY"])[c] for c in "betm"] for table in division.tables.values()
+    ] == [
+        [4501, 4235, 1220, 728],
+        [563, 529, 153, 91],
+        [563, 530, 152, 91],
+    ]
+    assert division.truth.task.classes == ("b", "t", "e", "m")
+
+    by_story = divide(
+        {"all": shared / "downloads/news+aggregator.zip"},
+        params.corpus,
+        replace(params.split, group="story"),
+    )
+    assert not set(by_story.tables["train"]["STORY"]) & set(by_story.tables["test"]["STORY"])
+    assert abs(len(by_story.tables["test"]) - 1336) < 15
+
+
+def test_labels_stay_as_they_were_typed(divided):
+    labels = ["NA", "null", "None", "007", "7", "1"]
+    assert set(divided(labels * 4).truth.task.classes) == set(labels)
+
+
+def test_numbered_classes_are_in_numeric_order(divided):
+    assert divided(["10", "9", "-1"] * 4).truth.task.classes == ("-1", "9", "10")
+
+
+def test_labels_that_differ_in_case_or_spaces_merge_and_say_so(divided):
+    division = divided(["Spam"] * 4 + [" spam ", "SPAM"] + ["ham"] * 6)
+    assert division.truth.task.classes == ("ham", "Spam")
+    assert {label for table in division.tables.values() for label in table["label"]} == {
+        "ham",
+        "Spam",
+    }
+    assert 'Merged the labels "Spam", " spam ", "SPAM" into "Spam".' in division.notes
+
+
+def test_rows_with_no_text_or_no_label_are_left_out_and_counted(divided):
+    division = divided(["a", "b"] * 4 + ["", "a", "b"], [*"12345678", "9", " ", ""])
+    assert sum(map(len, division.tables.values())) == 8
+    assert division.notes[:2] == (
+        "train.csv: left out 1 row with no label.",
+        "train.csv: left out 2 rows with no text.",
+    )
+
+
+@pytest.mark.parametrize("duplicates", ["together", "anywhere"])
+def test_a_class_too_small_to_split_goes_to_train(divided, duplicates):
+    division = divided(["a", "b"] * 20 + ["rare"] * 2, split=replace(HALVES, duplicates=duplicates))
+    assert division.tables["train"]["label"].count("rare") == 2
+    assert "Too few rows or groups to split, so all in train: rare." in division.notes
+
+
+def test_identical_texts_stay_on_one_side(divided):
+    tables = divided(["a", "b"] * 60, [f"text {at % 40}" for at in range(120)]).tables
+    assert sum(len(set(table["text"])) for table in tables.values()) == 40
+    assert len(tables["test"]) == 30
+
+
+def test_new_rows_move_few_of_the_old_ones(divided):
+    before = divided(["a", "b", "c"] * 200).tables
+    after = divided(
+        ["b"] * 10 + ["a", "b", "c"] * 200, [f"text {at}" for at in range(-10, 600)]
+    ).tables
+    for part in ("valid", "test"):
+        assert len(set(before[part]["text"]) - set(after[part]["text"])) <= 5
+
+
+def test_yes_is_the_tick_or_else_the_rarer_answer(divided):
+    assert divided(["x", "x", ""] * 4, task="multilabel").truth.task.answers == (("no", "x"),)
+    assert divided(["valid", "valid", "spam"] * 4, task="multilabel").truth.task.answers == (
+        ("valid", "spam"),
+    )
+    assert divided(["1", "1", "0"] * 4, task="multilabel").truth.task.answers == (("0", "1"),)
+
+
+def test_a_ready_made_test_file_is_kept_and_may_hold_a_new_class(divided):
+    division = divided(["b", "c"] * 8, test=["a", "b", "c"])
+    assert division.tables["test"]["text"] == ["held 0", "held 1", "held 2"]
+    assert (division.truth.task.classes, division.truth.task.unseen) == (("b", "c"), ("a",))
+    assert division.truth.parts["test"].targets.ravel().tolist() == [2, 0, 1]
+    assert [len(table) for table in division.tables.values()] == [12, 4, 3]
+
+
+def test_regression_statistics_come_from_the_training_rows_alone(divided):
+    division = divided([f"{at},5" for at in range(20)] + ["NA"], task="regression")
+    trained = [float(cell.replace(",", ".")) for cell in division.tables["train"]["label"]]
+    assert division.truth.task.prior == pytest.approx((sum(trained) / 10,))
+
+
+@pytest.mark.parametrize(
+    ("labels", "settings", "message"),
+    [
+        (["a", "A "] * 5, {}, "needs two classes"),
+        ([str(at) for at in range(50)], {}, "looks like an ID"),
+        (["a", "b", "c"] * 3, {"task": "multilabel"}, "needs two"),
+        (["1", "2", "high"], {"task": "regression"}, '"high" in row 3'),
+        (["a", "b"], {"keep": {"label": ("z",)}}, "matches corpus.keep"),
+        (["a", "b"], {"numeric": ("price",)}, "Set corpus.numeric to one of them"),
+    ],
 )
-def test_parts_are_disjoint_and_complete_and_keep_groups_whole(rows, valid, test, seed):
-    strata, groups = np.array(rows).T
-    parts = grouped_split(strata, groups, valid, test, seed)
-    assert sorted(np.concatenate(parts)) == list(range(len(rows)))
-    assert sum(len(set(groups[part])) for part in parts) == len(set(groups))
-    assert set(strata[parts[0]]) == set(strata)
+def test_unusable_labels_are_refused_with_the_cause(divided, labels, settings, message):
+    with pytest.raises(NewsdeskError, match=message):
+        divided(labels, **settings)
 
 
-@given(st.lists(st.integers(20, 300), min_size=2, max_size=8), SHARES, SHARES, st.integers(0, 9))
-def test_every_class_is_within_a_row_of_its_share(sizes, valid, test, seed):
-    strata = np.repeat(np.arange(len(sizes)), sizes)
-    _, *held_out = grouped_split(strata, np.arange(len(strata)), valid, test, seed)
-    for part, share in zip(held_out, (valid, test), strict=True):
-        assert (
-            np.abs(np.bincount(strata[part], minlength=len(sizes)) - share * np.array(sizes)).max()
-            <= 1.001
-        )
-        assert abs(len(part) - share * len(strata)) <= 1
-
-
-def test_many_small_classes_still_fill_valid_and_test():
-    strata = np.repeat(np.arange(100), 4)
-    assert [len(part) for part in grouped_split(strata, np.arange(400), 0.1, 0.1, 0)] == [
-        320,
-        40,
-        40,
-    ]
-
-
-def test_the_published_recipe_stands_aside_for_a_class_that_it_cannot_split():
-    assert published_split(np.array([0] * 50 + [1]), 0.1, 0.1, 0) is None
-
-
-def test_texts_that_differ_in_case_spacing_or_form_are_one_group():
-    assert text_groups(["Café open", "other", " cafe\u0301  OPEN", "", ""]).tolist() == [
-        0,
-        1,
-        0,
-        3,
-        4,
-    ]
-
-
-def test_two_groupings_chain():
-    joined = join_groups(np.array([0, 0, 2, 3]), np.array([0, 1, 1, 3]))
-    assert joined[0] == joined[1] == joined[2] != joined[3]
+def test_a_rows_key_survives_reordering_and_relabelling_but_not_a_new_text():
+    before = row_keys(
+        Table({"id": ["1", "2", "2"], "text": ["x", "y", "y"], "y": ["a"] * 3}), ("y",)
+    )
+    after = row_keys(Table({"y": ["b"] * 2, "text": ["y", "X"], "id": ["2", "1"]}), ("y",))
+    assert len(set(before)) == 3
+    assert after[0] == before[1]
+    assert after[1] not in before

@@ -3,12 +3,14 @@ import csv
 import numpy as np
 import pytest
 
-from newsdesk.corpus.divide import divide
+from newsdesk.cells import Table
 from newsdesk.corpus.parts import save_split
-from newsdesk.corpus.table import Table, write_csv
+from newsdesk.corpus.split import divide
 from newsdesk.evaluation.audit.findings import audit, write_findings
-from newsdesk.settings.plans import AuditPlan
-from newsdesk.settings.schema import Audit, Corpus, Split
+from newsdesk.settings.audit import Audit, AuditPlan
+from newsdesk.settings.corpus import Corpus
+from newsdesk.settings.splitting import Split
+from newsdesk.tables.clean import write_csv
 
 
 @pytest.fixture

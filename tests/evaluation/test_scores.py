@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from newsdesk.corpus.task import Task, classification
 from newsdesk.evaluation.scores import breakdown, calibration_error, score
+from newsdesk.tasks.task import Task, classification
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

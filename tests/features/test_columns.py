@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import StandardScaler
 
-from newsdesk.corpus.table import Table
-from newsdesk.features.columns import fit_columns
-from newsdesk.model.rows import as_table
-from newsdesk.settings.schema import Columns, ColumnSettings
+from newsdesk.cells import Columns, Table
+from newsdesk.features.columns import ColumnSettings, fit_columns
+from newsdesk.model.frames import as_table
 
 
 def fitted(train, **columns):

@@ -3,13 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsdesk.corpus.sources import Word2VecSettings
+from newsdesk.downloads.descriptors import Word2VecSettings
 from newsdesk.features.keys import hash_strings
 from newsdesk.features.vectors.lookup import look_up
-from newsdesk.features.vectors.mean import fit_mean
-from newsdesk.features.vectors.sources import train_vectors
+from newsdesk.features.vectors.mean import VectorSettings, fit_mean
 from newsdesk.features.vectors.store import in_memory
-from newsdesk.settings.schema import VectorSettings
+from newsdesk.training.word2vec import train_vectors
 
 WORDS = [
     "us",

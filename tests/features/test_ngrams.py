@@ -7,9 +7,8 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from newsdesk.features import ngrams as module
 from newsdesk.features import tokens
 from newsdesk.features.inputs import multiplied_out
-from newsdesk.features.ngrams import fit_ngrams
+from newsdesk.features.ngrams import NgramSettings, fit_ngrams
 from newsdesk.features.products import multiply, sum_by_class
-from newsdesk.settings.schema import NgramSettings
 
 TEXTS = st.lists(
     st.lists(st.text("abé", min_size=3, max_size=6), min_size=1, max_size=6).map(" ".join),

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.vectors import binary
-from newsdesk.features.vectors.formats import convert
+from newsdesk.features.vectors.convert import convert
 from tests.vectors import as_binary, as_text
 
 WORDS = ["the", "Café", "##th", "New_York", "日本"]

@@ -1,8 +1,8 @@
 """The checks of params.yaml, and of the URLs in descriptors."""
 
-from newsdesk.corpus.urls import file_name, has_secret, redact
-from newsdesk.settings.check import check_params
+from newsdesk.downloads.urls import file_name, has_secret, redact
 from newsdesk.settings.documents import parse_yaml
+from newsdesk.settings.params import check_params
 from tests.fuzz.driver import change_a_value, mutate
 from tests.projects import ROOT
 

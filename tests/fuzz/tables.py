@@ -11,12 +11,13 @@ from functools import cache
 
 import numpy as np
 
-from newsdesk.corpus.numbers import decimal_mark, parse_numbers
-from newsdesk.corpus.table import concatenate, read_csv, write_csv
-from newsdesk.corpus.tables import Layout, stream_lines, stream_table
+from newsdesk.cells import concatenate
 from newsdesk.errors import NewsdeskError
-from tests.corpus import table_forms as forms
+from newsdesk.numerals import decimal_mark, parse_numbers
+from newsdesk.tables import Layout, stream_lines, stream_table
+from newsdesk.tables.clean import read_csv, write_csv
 from tests.fuzz.driver import mutate
+from tests.tables import forms
 
 NUMBERS = ["1,234", "1.234,5", "−3.5e2", "($1,200.50)", "12 %", "NA", "007", "１２円", "inf", ""]
 WANTED = [(), ("text", "label"), ("text",), ("2", "1"), ("1",)]

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from newsdesk import load
+from newsdesk.cells import Columns
+from newsdesk.cli.streams import line_rows
 from newsdesk.model.explain import explain
-from newsdesk.settings.schema import Columns
-from newsdesk.workflows.predict import line_rows
 from tests.fuzz.driver import mutate
 from tests.fuzz.models import ROWS, STORED
 

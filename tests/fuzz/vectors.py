@@ -4,9 +4,9 @@ import gzip
 
 import numpy as np
 
-from newsdesk.features.vectors.formats import convert
-from tests.corpus.table_forms import zipped
+from newsdesk.features.vectors.convert import convert
 from tests.fuzz.driver import mutate
+from tests.tables.forms import zipped
 from tests.vectors import as_binary, as_text
 
 WORDS = ["the", "Café", "at home", "##", "1.5"]

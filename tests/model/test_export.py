@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import newsdesk
-from newsdesk.corpus.table import Table
+from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError
 from newsdesk.model import export
 from tests.models import KINDS

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import newsdesk
-from newsdesk.corpus.table import Table
+from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError
-from newsdesk.features.vectors.formats import convert
+from newsdesk.features.vectors.convert import convert
 from newsdesk.model import export
 from newsdesk.model.folder import read_checkpoint, write_model
 from newsdesk.training.checkpoints import Checkpoints

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from newsdesk import limits
-from newsdesk.settings.check import check_params
 from newsdesk.settings.documents import parse_yaml, read_yaml
+from newsdesk.settings.params import check_params
 from tests.conftest import HEADLINES
 from tests.projects import ROOT
 

@@ -6,9 +6,8 @@ import pytest
 
 import newsdesk
 from newsdesk.features.embeddings import Encoder
-from newsdesk.features.vectors.mean import fit_mean
-from newsdesk.features.vectors.sources import store_vectors
-from newsdesk.settings.schema import VectorSettings
+from newsdesk.features.vectors.mean import VectorSettings, fit_mean
+from newsdesk.project.vectors import store_vectors
 from tests.conftest import HEADLINES
 from tests.projects import ROOT, Project
 

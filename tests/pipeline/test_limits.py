@@ -11,7 +11,7 @@ from tests.projects import run
 CONVERT = """
 import pathlib
 from newsdesk.errors import without_traceback
-from newsdesk.features.vectors.formats import convert
+from newsdesk.features.vectors.convert import convert
 with without_traceback():
     convert(pathlib.Path("input"), pathlib.Path("store"))
 """

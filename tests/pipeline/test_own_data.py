@@ -3,7 +3,8 @@ import shutil
 
 import pytest
 
-from newsdesk.corpus.table import Table, write_csv
+from newsdesk.cells import Table
+from newsdesk.tables.clean import write_csv
 from tests.conftest import HEADLINES
 from tests.projects import Project, run
 

@@ -1,13 +1,15 @@
 import re
-from dataclasses import asdict, fields
+from dataclasses import asdict, is_dataclass
+from typing import get_args, get_type_hints
 
 import pytest
 
 from newsdesk.errors import NewsdeskError
-from newsdesk.settings import recommended, schema
-from newsdesk.settings.check import check_params
+from newsdesk.features.ngrams import NgramSettings
+from newsdesk.project.init.blueprint import override
+from newsdesk.settings import recommended
 from newsdesk.settings.documents import parse_yaml, read_yaml
-from newsdesk.workflows.init.blueprint import override
+from newsdesk.settings.params import Params, check_params
 from tests.projects import ROOT
 
 
@@ -83,16 +85,19 @@ def test_the_committed_variants_have_the_settings_that_the_estimator_uses():
     params = checked()
     for name in ("ngrams", "hybrid"):
         assert asdict(params.models[name]).items() >= asdict(recommended.ngram_training()).items()
-    assert params.features["tfidf"].ngrams == schema.NgramSettings()
+    assert params.features["tfidf"].ngrams == NgramSettings()
     assert params.features["hybrid"].vectors.length == recommended.VECTOR_LENGTH
 
 
+def settings_in(kind):
+    """The names of a section's settings, and of those of the sections inside it."""
+    if not is_dataclass(kind):
+        return {name for inner in get_args(kind) for name in settings_in(inner)}
+    hints = get_type_hints(kind)
+    return set(hints).union(*map(settings_in, hints.values()))
+
+
 def test_every_setting_is_documented():
-    page = (ROOT / "docs/parameters.md").read_text()
-    names = {
-        field.name
-        for kind in vars(schema).values()
-        if hasattr(kind, "__dataclass_fields__") and kind.__module__ == schema.__name__
-        for field in fields(kind)
-    }
+    page, names = (ROOT / "docs/parameters.md").read_text(), settings_in(Params)
+    assert {"lr", "max_features", "low"} <= names
     assert {name for name in names if not re.search(rf"[`.]{name}[`.]", page)} == set()

@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsdesk.errors import NewsdeskError
-from newsdesk.model.network import Shape
-from newsdesk.settings.schema import Activation, Loss, Training
+from newsdesk.model.network import Activation, Shape
+from newsdesk.settings.training import Training
+from newsdesk.tasks.task import Loss
 from newsdesk.training import engines
 from newsdesk.training.examples import prepare
 from newsdesk.training.torch_engine import TorchEngine

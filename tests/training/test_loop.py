@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from newsdesk.errors import NewsdeskError
-from newsdesk.settings.schema import Training
+from newsdesk.settings.training import Training
 from newsdesk.training.checkpoints import Checkpoints
 from newsdesk.training.examples import prepare
 from newsdesk.training.loop import schedule

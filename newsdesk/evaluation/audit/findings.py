@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from newsdesk.corpus.parts import PARTS, Truth, load_part, load_truth, texts_of
-from newsdesk.corpus.split import group_ids, text_groups
-from newsdesk.corpus.table import Table, concatenate
-from newsdesk.corpus.task import Task
+from newsdesk.cells import Columns, Table, concatenate
+from newsdesk.corpus.parts import PARTS, Truth, load_part, load_truth
+from newsdesk.corpus.stratify import group_ids, text_groups
 from newsdesk.escapes import write_sheet
 from newsdesk.evaluation.audit.learning import LearningCurve, learning_curve
 from newsdesk.evaluation.audit.overlap import conflicting, leaked
@@ -17,8 +16,8 @@ from newsdesk.evaluation.audit.probe import new_probe
 from newsdesk.evaluation.audit.suspects import Suspects, find_suspects
 from newsdesk.evaluation.scores import headline, score
 from newsdesk.model.outputs import decide
-from newsdesk.settings.plans import AuditPlan
-from newsdesk.settings.schema import Columns
+from newsdesk.settings.audit import AuditPlan
+from newsdesk.tasks.task import Task
 from newsdesk.training.examples import Labelled
 
 
@@ -54,7 +53,7 @@ def audit(split: Path, plan: AuditPlan) -> Findings:
     table = concatenate(tables.values())
     first_test = len(table) - len(test.targets)
 
-    ids = {"text": text_groups(texts_of(table, Columns(columns.text or columns.inputs)))}
+    ids = {"text": text_groups(Columns(columns.text or columns.inputs).texts(table))}
     if group := plan.settings.group:
         ids["group"] = group_ids(map(str.strip, table[table.find(group, "audit.group")]))
     leaks = {

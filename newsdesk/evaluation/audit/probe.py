@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from newsdesk.corpus.table import Table
-from newsdesk.corpus.task import Task
+from newsdesk.cells import Columns, Table
+from newsdesk.features.columns import ColumnSettings
 from newsdesk.features.featurizer import Featurizer, fit_featurizer
+from newsdesk.features.ngrams import NgramSettings
 from newsdesk.model.model import Model
+from newsdesk.settings.features import FeatureSet
 from newsdesk.settings.recommended import column_training, ngram_training
-from newsdesk.settings.schema import Columns, ColumnSettings, FeatureSet, NgramSettings, Training
+from newsdesk.settings.training import Training
+from newsdesk.tasks.task import Task
 from newsdesk.training.examples import Labelled
 from newsdesk.training.fit import fit
 

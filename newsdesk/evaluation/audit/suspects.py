@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from newsdesk.corpus.task import Task
 from newsdesk.evaluation.audit.probe import Probe
 from newsdesk.features.inputs import dense_inputs
 from newsdesk.features.products import multiply, sum_by_class
 from newsdesk.model.outputs import decide, fit_temperature, interpret, softmax
-from newsdesk.settings.schema import Training
+from newsdesk.settings.training import Training
+from newsdesk.tasks.task import Task
 from newsdesk.training.examples import Labelled, prepare
 from newsdesk.training.loop import train
 from newsdesk.training.start import initial_network

@@ -15,7 +15,7 @@ from matplotlib.rcsetup import cycler
 from PIL import Image
 
 from newsdesk import files
-from newsdesk.corpus.table import excerpt
+from newsdesk.messages import excerpt
 
 BLUE, ORANGE, GREY, INK = "#2563a8", "#d9722a", "#8a93a0", "#1d2430"
 PALETTE = [BLUE, ORANGE, "#2f8f6b", "#9156b0", "#c2434f", GREY]

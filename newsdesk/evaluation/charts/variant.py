@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from newsdesk.corpus.task import Task
 from newsdesk.evaluation import scores
 from newsdesk.evaluation.charts.style import BLUE, GREY, INK, ORANGE, chart, short
 from newsdesk.model.outputs import decide
+from newsdesk.tasks.task import Task
 
 MOST_CLASSES, MOST_TARGETS, MOST_POINTS = 20, 6, 5000
 

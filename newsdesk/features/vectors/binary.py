@@ -10,7 +10,7 @@ from newsdesk import limits
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.keys import hash_span
 from newsdesk.features.vectors.store import Block
-from newsdesk.native import kernel
+from newsdesk.kernels import kernel
 
 BLOCK_BYTES = 2**22
 _LONGEST_PHRASE = 64  # bytes after a word's first space

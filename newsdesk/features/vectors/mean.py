@@ -3,18 +3,25 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
+from newsdesk.bounds import Positive
 from newsdesk.features import tokens
 from newsdesk.features.inputs import Csr, Sparse, empty_csr
 from newsdesk.features.products import multiply
 from newsdesk.features.scaling import Scaling, fit_scaling, unit_rows
 from newsdesk.features.vectors.lookup import look_up
 from newsdesk.features.vectors.store import WordVectors
-from newsdesk.settings.schema import VectorSettings
 
 MOST_UNKNOWN_WORDS = 200
+
+
+@dataclass(frozen=True)
+class VectorSettings:
+    tokenizer: Literal["recipe", "vocabulary"] = "vocabulary"
+    length: Positive | None = None
 
 
 @dataclass(frozen=True)

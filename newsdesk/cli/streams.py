@@ -1,0 +1,152 @@
+"""Streaming rows through a model, with one answer for each."""
+
+import codecs
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from newsdesk import limits
+from newsdesk.cells import Columns, Table
+from newsdesk.errors import NewsdeskError
+from newsdesk.messages import listing
+from newsdesk.model.model import Model
+from newsdesk.model.outputs import decide
+
+if TYPE_CHECKING:
+    from newsdesk.tables import Layout
+
+BLOCK_BYTES = 2**20
+_NUMBER_WIDTH = 10
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    values: list[Any]  # None where there is no answer
+    width: int = 0  # of the longest value that could come
+
+
+@dataclass(frozen=True)
+class Answers:
+    inputs: list[Column]
+    outputs: list[Column]
+
+
+def answer(model: Model, rows: Table, top: int, min_confidence: float) -> Answers:
+    """`rows` has the model's columns, and any others to pass through."""
+    task = model.task
+    outputs, known = model.run(rows)
+    sure, columns = known, []
+
+    def add(
+        name: str, values: np.ndarray, given: np.ndarray, choices: Sequence[object] = ()
+    ) -> None:
+        width = max((len(str(choice)) for choice in choices), default=_NUMBER_WIDTH)
+        columns.append(Column(name, np.where(given, values.astype(object), None).tolist(), width))  # type: ignore[call-overload]
+
+    if task.kind == "classification":
+        ranked = (
+            decide(task, outputs)
+            if top == 1
+            else np.argsort(-outputs, axis=1, kind="stable")[:, :top]
+        )
+        confidence = np.take_along_axis(outputs, ranked, axis=1)
+        sure = known & (confidence[:, 0] >= min_confidence)
+        for rank in range(ranked.shape[1]):
+            suffix, given = (
+                f"_{rank + 1}" * bool(rank),
+                known & (confidence[:, rank] >= min_confidence),
+            )
+            add(f"label{suffix}", model.classes_[ranked[:, rank]], given, task.classes)
+            add(f"confidence{suffix}", confidence[:, rank].round(5), given if rank else known)
+        if task.shown != task.outputs:
+            names = np.array(task.shown, object)[ranked[:, 0]]
+            add("name", names, sure, task.shown)
+            columns.insert(1, columns.pop())
+    elif task.kind == "multilabel":
+        confidence, decided = np.maximum(outputs, 1 - outputs), decide(task, outputs)
+        sure = known & (confidence.min(axis=1) >= min_confidence)
+        for at, (target, choices) in enumerate(zip(task.targets, task.answers, strict=True)):
+            given = known & (confidence[:, at] >= min_confidence)
+            add(target, np.array(choices, object)[decided[:, at]], given, choices)
+            add(f"{target}_confidence", confidence[:, at].round(5), known)
+    else:
+        for target, values in zip(task.targets, outputs.T, strict=True):
+            add(target, np.array([float(f"{value:.7g}") for value in values]), known)
+
+    statuses = np.array(["unknown", "unsure", "ok"], object)
+    add("status", statuses[known.astype(int) + sure], np.ones_like(known), list(statuses))
+    taken = {column.name for column in columns}
+    inputs = [
+        Column(f"input_{name}" if name in taken else name, cells)
+        for name, cells in rows.columns.items()
+    ]
+    return Answers(inputs, columns)
+
+
+def argument_rows(arguments: Sequence[str], reads: Columns) -> Table:
+    """A row for each text; or one row of COLUMN=VALUE, for a model that reads more than a text."""
+    if reads.is_one_text:
+        return Table({reads.text[0]: list(arguments)})
+    pairs = [argument.partition("=") for argument in arguments]
+    if len(pairs) != len(reads.inputs) or not all(equals for _, equals, _ in pairs):
+        raise NewsdeskError(
+            f"Give this model one COLUMN=VALUE for each of: {listing(reads.inputs)}."
+        )
+    given = Table({name: [value] for name, _, value in pairs}, "The input")
+    return Table({name: given[name] for name in reads.inputs})
+
+
+def line_rows(stream: Any, name: str, reads: Columns, encoding: str | None) -> Iterator[Table]:
+    """A row for each line. What has arrived is answered at once, so a program can converse."""
+    if not reads.is_one_text:
+        raise NewsdeskError(
+            f"This model reads the columns {listing(reads.inputs)}. Give it a table with --input."
+        )
+    try:
+        "".encode(encoding or "utf-8")  # refuses codecs that are not for text
+        decoder = codecs.getincrementaldecoder(encoding or "utf-8-sig")()
+    except LookupError:
+        raise NewsdeskError(f"--encoding: {encoding} is not an encoding.") from None
+    unfinished, done = "", 0
+    while True:
+        data = stream.read1(BLOCK_BYTES)
+        try:
+            *lines, unfinished = (unfinished + decoder.decode(data, not data)).split("\n")
+        except UnicodeError:
+            raise NewsdeskError(
+                f"{name} is not {encoding or 'UTF-8'} text after line {done:,}. Set --encoding."
+            ) from None
+        if max(len(unfinished), *map(len, lines[:1]), 0) > limits.TEXT_CHARACTERS:
+            raise NewsdeskError(
+                f"{name} has a line past the limit of {limits.TEXT_CHARACTERS:,} characters."
+            )
+        lines += [unfinished] * bool(unfinished and not data)
+        if lines or not (data or done):
+            yield Table({reads.text[0]: [line.removesuffix("\r") for line in lines]})
+        done += len(lines)
+        if not data:
+            return
+
+
+def file_rows(
+    path: Path, reads: Columns, column: str | None, keep: Sequence[str], layout: "Layout"
+) -> Iterator[Table]:
+    """The model's columns under the names that it knows them by, and those to `keep`."""
+    from newsdesk.tables import stream_lines, stream_table
+
+    if column and len(reads.text) != 1:
+        raise NewsdeskError(f"This model finds its columns by name: {listing(reads.inputs)}.")
+    sources = {name: name for name in reads.inputs} | ({reads.text[0]: column} if column else {})
+    may_be_lines = reads.is_one_text and ".txt" in path.suffixes and not (column or keep)
+    blocks = may_be_lines and stream_lines(path, reads.text[0], layout)
+    for block in blocks or stream_table(path, [*sources.values(), *keep], layout, keep_empty=True):
+        kept = {block.find(name, "--keep"): block[name] for name in keep}
+        setting = "--column" * reads.is_one_text
+        yield Table(
+            kept | {name: block[block.find(each, setting)] for name, each in sources.items()},
+            block.name,
+        )

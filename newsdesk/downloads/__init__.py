@@ -1,0 +1,1 @@
+"""Fetching what a source names, once for each machine."""

@@ -1,0 +1,130 @@
+"""Calling a kernel: find or compile its machine code, link it, and pass the arguments."""
+
+import ctypes
+import hashlib
+import os
+import struct
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import llvmlite
+import llvmlite.binding as llvm
+import numpy as np
+
+from newsdesk.fingerprint import PACKAGE, code_hash
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)  # ctypes releases the GIL
+CHECKSUM_BYTES = 32
+_linking = threading.Lock()
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` with Numba on first use.
+
+    Called from Python, it takes ints, floats, C-contiguous arrays and named tuples of those, and
+    returns an int. It must not allocate or raise, and nothing checks its indices.
+    """
+    return cast(Function, Kernel(function))
+
+
+class Kernel:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        self.linked: dict[tuple[object, ...], tuple[Callable[[bytes], int], object]] = {}
+
+    def __call__(self, *arguments: Any) -> int:
+        frame: list[int] = []
+        kinds: list[object] = []
+        _flatten(arguments, frame, kinds)
+        signature = tuple(kinds)
+        if signature not in self.linked:
+            with _linking:
+                if signature not in self.linked:
+                    self.linked[signature] = _link(self._machine_code(repr(signature), arguments))
+        entry, _ = self.linked[signature]
+        return entry(struct.pack(f"{len(frame)}q", *frame))
+
+    @property
+    def _numba_type_(self) -> Any:
+        """How Numba sees this kernel when another one calls it."""
+        from newsdesk.kernels.compiler import jitted
+
+        return jitted(self.function)._numba_type_
+
+    def _machine_code(self, signature: str, arguments: tuple[Any, ...]) -> bytes:
+        name = f"{self.function.__module__}.{self.function.__name__}"
+        name += "-" + hashlib.sha256((signature + _processor()).encode()).hexdigest()[:12]
+        version = _version(self.function.__code__.co_filename)
+        for folder in _cache_folders():
+            with suppress(OSError):
+                stored = (folder / name).read_bytes()
+                code = stored[CHECKSUM_BYTES:]
+                if stored[:CHECKSUM_BYTES] == hashlib.sha256(version + code).digest():
+                    return code
+
+        from newsdesk.kernels.compiler import compile_entry
+
+        code = compile_entry(self.function, arguments)
+        for folder in _cache_folders():
+            # The checksum exposes a torn write. With nowhere to write, each process compiles.
+            with suppress(OSError):
+                folder.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(hashlib.sha256(version + code).digest() + code)
+                break
+        return code
+
+
+def _flatten(values: tuple[Any, ...], frame: list[int], kinds: list[object]) -> None:
+    """Append `values` to `frame` as 64-bit words, and their types to `kinds`."""
+    for value in values:
+        if isinstance(value, np.ndarray):
+            if not value.flags.c_contiguous:
+                raise TypeError("a kernel takes only C-contiguous arrays")
+            frame.append(id(value))
+            kinds += value.dtype, value.ndim
+        elif isinstance(value, tuple):
+            kinds.append(type(value))
+            _flatten(value, frame, kinds)
+        elif isinstance(value, float):
+            frame += struct.unpack("q", struct.pack("d", value))
+            kinds.append(float)
+        else:
+            frame.append(value)
+            kinds.append(int)
+
+
+def _link(code: bytes) -> tuple[Callable[[bytes], int], object]:
+    """The entry point, and the library that must stay alive for as long as it is used."""
+    builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
+    library = builder.export_symbol("entry").link(_jit(), os.urandom(8).hex())
+    return ENTRY(library["entry"]), library
+
+
+@cache
+def _jit() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.create_lljit_compiler(suppress_errors=True)
+
+
+@cache
+def _processor() -> str:
+    return f"{llvm.get_process_triple()} {llvm.get_host_cpu_features().flatten()}"
+
+
+@cache
+def _version(file: str) -> bytes:
+    return f"{llvmlite.__version__} {code_hash(Path(file))}".encode()
+
+
+def _cache_folders() -> Iterator[Path]:
+    yield PACKAGE / "__pycache__" / "kernels"
+    # Never NEWSDESK_CACHE: people share that folder, and this is code that will be run.
+    from platformdirs import user_cache_path
+
+    yield user_cache_path("newsdesk") / "kernels"

@@ -1,0 +1,1 @@
+"""A project: making it, upgrading it, and the work of its stages."""

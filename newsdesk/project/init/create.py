@@ -1,0 +1,130 @@
+"""Writing a new project: its files, Git, DVC and a first commit."""
+
+import copy
+import logging
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from pathlib import Path
+from typing import Any
+
+from newsdesk import files
+from newsdesk.cells import Table
+from newsdesk.errors import NewsdeskError
+from newsdesk.git import git, identity_options
+from newsdesk.messages import listing
+from newsdesk.project.configure import missing_sources
+from newsdesk.project.init.blueprint import PIPELINE, Blueprint, dump, override
+from newsdesk.project.upgrade import pin_text, pipeline_files
+from newsdesk.settings.documents import parse_yaml
+from newsdesk.settings.params import check_params
+from newsdesk.settings.paths import PARAMS, PIN
+from newsdesk.settings.recommended import EMBEDDING_LENGTH, VECTOR_LENGTH
+from newsdesk.tables.clean import write_csv
+
+
+def create(folder: Path, blueprint: Blueprint, overrides: dict[str, Any]) -> list[str]:
+    """Returns what to tell the user. Nothing in `folder` is changed, even by a failure."""
+    params = blueprint.params
+    _add_variants(params, overrides)
+    override(params, overrides)
+    written = pipeline_files() | {str(PARAMS): dump(params).encode(), str(PIN): pin_text().encode()}
+    for pattern in (".gitignore", ".gitattributes", ".dvcignore", "data/sources/*.yaml"):
+        written |= {
+            path.relative_to(PIPELINE).as_posix(): path.read_bytes()
+            for path in PIPELINE.glob(pattern)
+        }
+    data = {
+        name: source if isinstance(source, Table) else source.resolve()
+        for name, source in blueprint.data.items()
+    }
+
+    tops = {Path(name).parts[0] for name in written} | {
+        ".git",
+        ".dvc",
+        "metrics",
+        "plots",
+        "dvc.lock",
+    }
+    if folder.is_file():
+        raise NewsdeskError(f"{folder} is a file. Name a new folder.")
+    if taken := sorted(
+        name for name in tops if (folder / name).exists() or (folder / name).is_symlink()
+    ):
+        raise NewsdeskError(f"{folder} already has {listing(taken)}. Name a new or empty folder.")
+    # What the folder already holds may well be the corpus, which Git must not see.
+    others = sorted(os.fsencode(path.name) for path in folder.glob("*"))
+    written[".gitignore"] += b"".join(
+        b"/" + re.sub(rb"[][*?\\ ]", rb"\\\g<0>", name) + b"\n" for name in others
+    )
+
+    with _removed_on_failure(folder, tops), chdir(folder):
+        for name, content in written.items():
+            files.write_bytes(Path(name), content)
+        for name, source in data.items():
+            Path(name).parent.mkdir(exist_ok=True)
+            if isinstance(source, Table):
+                write_csv(source, Path(name))
+            else:
+                shutil.copyfile(source, name)
+        checked = check_params(parse_yaml(written[str(PARAMS)], str(PARAMS)), more=missing_sources)
+        _start_history({Path(*Path(name).parts[:2]) for name in data})
+    return [f"Made {folder}, with the variants {listing(list(checked.models))}."]
+
+
+def _add_variants(params: Any, overrides: dict[str, Any]) -> None:
+    """Naming vectors or an encoder brings the variant that uses them."""
+    extras = {
+        "vectors": ("hybrid", "vectors", VECTOR_LENGTH),
+        "encoder": ("encoder", "embeddings", EMBEDDING_LENGTH),
+    }
+    for section, (name, block, length) in extras.items():
+        if (
+            overrides.get(f"{section}.source")
+            and name not in params["models"]
+            and "ngrams" in params["models"]
+        ):
+            model = dict(params["models"]["ngrams"])
+            features = copy.deepcopy(dict(params["features"][model["features"]]))
+            params["features"].insert(
+                0, name, features | {"needs": block, block: {"length": length}}
+            )
+            params["models"].insert(0, name, model | {"features": name})
+
+
+def _start_history(data: set[Path]) -> None:
+    from dvc.repo import Repo
+
+    git("init", "--quiet", "--initial-branch=main")
+    logging.getLogger("dvc").setLevel(logging.ERROR)
+    with Repo.init(".") as repo, repo.config.edit() as config:
+        config["core"].update(analytics=False, check_update=False)
+        # Hard links spare a copy of the vector store, though only as DVC's first choice. But they
+        # would make the user's own table read-only, and editing it as root would change its past.
+        config["cache"]["type"] = "reflink,copy" if data else "hardlink,copy"
+    if data:
+        with Repo(".", config={"core": {"autostage": True}}) as repo:
+            repo.add([str(path) for path in sorted(data)], glob=False)
+    git("add", "--all")
+    git(
+        *identity_options(),
+        "commit",
+        "--quiet",
+        "--no-verify",
+        "--message",
+        "Start a newsdesk project",
+    )
+
+
+@contextmanager
+def _removed_on_failure(folder: Path, names: set[str]) -> Iterator[None]:
+    existed = folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    except BaseException:
+        for path in [folder / name for name in names] if existed else [folder]:
+            files.remove(path)
+        raise

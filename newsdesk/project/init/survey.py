@@ -1,0 +1,112 @@
+"""Working out what a user's table holds, where they have not said."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from newsdesk.cells import Names, Table, folded
+from newsdesk.errors import NewsdeskError
+from newsdesk.messages import listing
+from newsdesk.numerals import decimal_mark, parse_numbers
+from newsdesk.tasks.task import TaskKind
+
+MOST_NUMBERED_CLASSES = 20
+ROWS_PER_NUMBERED_CLASS = 4
+FEW_CATEGORIES = 12
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(uu|gu)?id)\s*$|[a-z](Id|ID)$")
+_DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}([ T][\d:.+\- APMZ]+(UTC)?)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The columns that the user named."""
+
+    label: Names = ()
+    text: Names = ()
+    numeric: Names = ()
+    categorical: Names = ()
+
+    @property
+    def inputs(self) -> Names:
+        return self.text + self.numeric + self.categorical
+
+
+def assign_roles(table: Table, named: Roles, decimal: str | None, spared: Names) -> Roles:
+    """Under the table's own spelling. With no input named, all but IDs and dates are inputs."""
+    if not named.label and "label" not in map(folded, table.columns):
+        raise NewsdeskError(
+            f"Name the column to predict with --label: {listing(list(table.columns))}."
+        )
+    label = tuple(table.find(name, "--label") for name in named.label or ("label",))
+    found = {
+        role: [table.find(name, f"--{role}") for name in getattr(named, role)]
+        for role in ("text", "numeric", "categorical")
+    }
+    if not named.inputs:
+        taken = {*label, *map(table.find, spared)}
+        for name in table.columns:
+            if name not in taken and (role := _role(name, table[name], decimal)):
+                found[role].append(name)
+        if not any(found.values()):
+            raise NewsdeskError(f"{table.name} has no column to learn from. Name one with --text.")
+    return Roles(label, *map(tuple, found.values()))
+
+
+def guess_task(table: Table, labels: Names, decimal: str | None) -> TaskKind:
+    numbers = [_numbers(name, table[name], decimal) for name in labels]
+    if len(labels) > 1:
+        if all(len({folded(cell) for cell in set(table[name])} - {""}) <= 2 for name in labels):
+            return "multilabel"
+        if all(values is not None for values in numbers):
+            return "regression"
+        raise NewsdeskError(
+            "Several label columns must all be numbers, or all have two values. For columns with "
+            "more classes, make a project for each."
+        )
+    if (values := numbers[0]) is None or _counts_rows(values):
+        return "classification"  # which refuses an ID, with the reason
+    distinct = len(np.unique(values))
+    recur = len(values) >= ROWS_PER_NUMBERED_CLASS * distinct
+    if (values % 1).any():
+        return "classification" if distinct <= 2 or (distinct <= 10 and recur) else "regression"
+    if distinct <= min(MOST_NUMBERED_CLASSES, max(2, len(values) / 2)):
+        return "classification"
+    if recur:
+        raise NewsdeskError(
+            f'Column "{labels[0]}" has {distinct:,} different whole numbers, which could be '
+            "classes or amounts. Add --task classification or --task regression."
+        )
+    return "regression"
+
+
+def _role(name: str, cells: list[str], decimal: str | None) -> str | None:
+    filled = [cell for cell in cells if cell.strip()]
+    distinct, sample = len(set(filled)), filled[:5000]
+    is_id = _ID_NAME.search(name) and distinct > FEW_CATEGORIES
+    if distinct < 2 or is_id:
+        return None
+    if (values := _numbers(name, cells, decimal)) is not None:
+        return None if _counts_rows(values) else "numeric"
+    if all(_DATE.fullmatch(cell.strip()) for cell in sample):
+        return None
+    words = np.mean([len(cell.split()) if cell.isascii() else len(cell) / 3 for cell in sample])
+    is_few = distinct <= max(FEW_CATEGORIES, 0.05 * len(filled))
+    if is_few and (words < 4 or distinct < len(filled) / 2):
+        return "categorical"
+    if words >= 2 or folded(name) == "text":
+        return "text"
+    return "categorical" if distinct <= len(filled) / 2 else None
+
+
+def _numbers(name: str, cells: list[str], decimal: str | None) -> np.ndarray | None:
+    if not (mark := decimal_mark(cells, name, decimal)):
+        return None
+    values = parse_numbers(cells, name, mark)
+    return values[~np.isnan(values)]
+
+
+def _counts_rows(values: np.ndarray) -> bool:
+    """Whole numbers that never repeat, and leave few gaps."""
+    is_unique = len(np.unique(values)) == len(values) > 10
+    return is_unique and not (values % 1).any() and bool(np.ptp(values) < 1.5 * len(values))

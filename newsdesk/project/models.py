@@ -1,0 +1,65 @@
+"""Finding a model by its variant's name, and exporting it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from newsdesk import __version__
+from newsdesk.corpus.parts import load_part, load_truth
+from newsdesk.errors import NewsdeskError, did_you_mean
+from newsdesk.evaluation.scores import score
+from newsdesk.git import try_git
+from newsdesk.model import export
+from newsdesk.model.folder import DESCRIPTION, checkpoint_name, load
+from newsdesk.model.model import Model
+from newsdesk.settings import paths
+
+
+def open_model(name: str, epoch: int | None = None) -> Model:
+    """`name` is a variant of the current project, a model's folder, or a checkpoint."""
+    path = Path(name)
+    root = paths.find_root()
+    if root and path.name == name and not path.is_file():
+        trained = sorted(
+            each.parent.name for each in (root / paths.MODELS).glob(f"[!.]*/{DESCRIPTION}")
+        )
+        if name in trained:
+            path = root / paths.MODELS / name
+        elif not (path / DESCRIPTION).exists():
+            known = f"{did_you_mean(name, trained)} The trained variants are: {', '.join(trained)}."
+            raise NewsdeskError(
+                f"There is no trained variant {name}.{known if trained else ''} "
+                "Run dvc repro or dvc pull to get the variants of params.yaml."
+            )
+    if epoch is not None:
+        path = path / "checkpoints" / checkpoint_name(epoch)
+        if not path.exists():
+            raise NewsdeskError(
+                f"{name} kept no checkpoint of epoch {epoch}. Set train.checkpoints to all."
+            )
+    return load(path)
+
+
+def export_variant(name: str, folder: Path, megabytes: float) -> Model:
+    """The scores are the exported model's own, measured from the raw rows of the split."""
+    root = paths.root()
+    model, truth = export.standalone(open_model(name), megabytes), load_truth(root / paths.SPLIT)
+    if model.task != truth.task:
+        raise NewsdeskError(
+            f"{name} was trained on another split than the present one. Run dvc repro."
+        )
+    scores = {}
+    for part in [part for part in ("valid", "test") if len(truth.parts[part].targets)] or ["train"]:
+        table = load_part(root / paths.SPLIT, part, model.featurizer.reads.inputs)
+        scores[part] = score(model.task, model.run(table)[0], truth.parts[part].targets)
+    about = {
+        "variant": name,
+        "newsdesk": __version__,
+        "commit": try_git("rev-parse", "HEAD", root=root),
+        "uncommitted_changes": bool(
+            try_git("status", "--porcelain", "--", "dvc.lock", "params.yaml", root=root)
+        ),
+        "scores": scores,
+    }
+    model = replace(model, about=about | model.about)
+    export.save(model, folder)
+    return model

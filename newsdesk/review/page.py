@@ -1,0 +1,102 @@
+"""A review as one HTML page that needs no network."""
+
+import base64
+import hashlib
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from newsdesk.review import figures, wording
+from newsdesk.review.assessment import Review, VariantReview
+from newsdesk.review.comparison.movement import Example, Outcome
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_MOST_ROWS = 1500  # for each variant, which keeps the page quick on a phone
+# Control characters, and those that turn the direction of the text after them.
+_INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+@dataclass(frozen=True)
+class Row:
+    outcome: Outcome
+    group: str  # the class or the target to filter by
+    example: Example
+
+
+@dataclass(frozen=True)
+class Section:
+    """What the page shows of one variant, beyond its review."""
+
+    variant: VariantReview
+    plots: list[figures.Plot]
+    matrices: list[figures.Matrix]
+    rows: list[Row]
+    left_out: int
+
+    def groups(self) -> dict[str, int]:
+        counts = Counter(row.group for row in self.rows if row.group)
+        return dict(sorted(counts.items(), key=lambda item: item[0].casefold()))
+
+    def outcomes(self) -> Counter[Outcome]:
+        return Counter(row.outcome for row in self.rows)
+
+
+def to_html(review: Review) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_visible,
+    )
+    environment.globals.update(words=wording, figures=figures)
+    style, script = ((_TEMPLATES / name).read_text("utf-8") for name in ("page.css", "page.js"))
+    evidence = (each.comparison.judged.evidence for each in review.variants)
+    ends = [abs(end) for each in evidence if each and each.interval for end in each.interval]
+    return environment.get_template("page.html.jinja").render(
+        review=review,
+        sections=[_section(review, variant) for variant in wording.ranked(review)],
+        reach=max(ends, default=0) or 1,
+        style=Markup(style),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _section(review: Review, variant: VariantReview) -> Section:
+    answers, pair = variant.answers, variant.comparison.judged.pair
+    before = pair.before if pair and not pair.same_answers else None
+    plots, matrices = figures.curve_plots(*variant.curves), []
+    if answers and answers.kind == "regression":
+        plots += figures.scatter_plots(answers, before)
+    elif answers:
+        matrices = figures.matrices(answers, before)
+    rows = _rows(review, variant)
+    return Section(
+        variant, plots, matrices, rows, sum(map(len, variant.examples.values())) - len(rows)
+    )
+
+
+def _rows(review: Review, variant: VariantReview) -> list[Row]:
+    """Where there are too many, each class and outcome keeps its first few."""
+    has_classes = variant.answers and variant.answers.kind == "classification"
+    seen: Counter[tuple[Outcome, str]] = Counter()
+    turns: list[tuple[int, int, Outcome, str, Example]] = []
+    for outcome, found in variant.examples.items():
+        for example in found:
+            group = str(example.actual) if has_classes else example.target
+            seen[outcome, group] += 1
+            turns.append((seen[outcome, group], len(turns), outcome, group, example))
+    kept = sorted(sorted(turns)[:_MOST_ROWS], key=lambda turn: turn[1])
+    return [Row(outcome, group, *review.with_text([each])) for *_, outcome, group, each in kept]
+
+
+def _visible(value: object) -> object:
+    if type(value) is not str:  # Markup has been through here already
+        return value
+    return _INVISIBLE.sub(lambda found: ascii(found[0])[1:-1], value)

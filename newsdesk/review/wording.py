@@ -1,0 +1,173 @@
+"""The words and figures that the terminal, Markdown and HTML share. Nothing here is escaped."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from newsdesk.messages import plural
+from newsdesk.review.assessment import Review, VariantReview
+from newsdesk.review.comparison.differences import PartComparison
+from newsdesk.review.comparison.movement import Example
+from newsdesk.review.comparison.verdicts import Comparison
+
+STALE = "The workspace's results are stale, so this review may not describe it. Run dvc repro."
+METRICS = {"accuracy": "accuracy", "macro_f1": "macro-F1", "rmse": "RMSE", "mae": "MAE"}
+MOST_CLASSES = 5
+_ORDER = ("worse", "better", "no clear difference", "not comparable", "added", "removed")
+
+
+@dataclass(frozen=True)
+class SharedChange:
+    key: str
+    before: str
+    after: str
+    variants: list[str]  # empty where it reaches all of them
+
+
+def verdict(comparison: Comparison) -> str:
+    if comparison.status != "compared":
+        return comparison.status
+    if comparison.verdict != "unclear":
+        return comparison.verdict
+    is_judged = comparison.judged.pair and comparison.part != "train"
+    return "no clear difference" if is_judged else "not comparable"
+
+
+def ranked(review: Review) -> list[VariantReview]:
+    """What most needs a reviewer's eye comes first."""
+    order = (*_ORDER, "identical")
+    return sorted(review.variants, key=lambda each: order.index(verdict(each.comparison)))
+
+
+def tally(review: Review) -> str:
+    counts = Counter(verdict(each.comparison) for each in ranked(review))
+    phrases = {"no clear difference": "with no clear difference"}
+    return ", ".join(
+        f"{count if at else plural(count, 'variant')} {phrases.get(word, word)}"
+        for at, (word, count) in enumerate(counts.items())
+    )
+
+
+def number(value: float | None, sign: str = "", beside: float = 0.0) -> str:
+    """Four decimals near 1, and about as many digits elsewhere, or as the number `beside` it."""
+    if value is None:
+        return "-"
+    size = max(abs(value), beside)
+    if 0 < size < 1e-4 or size >= 1e9:
+        return f"{value:{sign}.2e}"
+    decimals = 4 if size < 10 else 2 if size < 1000 else 0
+    return f"{value:{sign if value else ''},.{decimals}f}"
+
+
+def movement(before: float | None, after: float | None) -> str:
+    return number(after) if before == after else f"{number(before)} → {number(after)}"
+
+
+def difference(part: PartComparison, value: float | None) -> str:
+    return number(value, "+", part.after.get(part.metric, 0.0))
+
+
+def interval(part: PartComparison) -> str:
+    ends = part.evidence and part.evidence.interval
+    return " to ".join(difference(part, end) for end in ends) if ends else "-"
+
+
+def p_value(p: float | None) -> str:
+    if p is None:
+        return "-"
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def score(part: PartComparison | None, at: int = 0) -> str:
+    """The first or the second metric, before and after."""
+    if part is None:
+        return "-"
+    metric = list(part.after or part.before)[at]
+    if not (part.before and part.after):
+        return number((part.after or part.before)[metric])
+    return movement(part.before.get(metric), part.after[metric])
+
+
+def summary(review: Review) -> list[list[str]]:
+    """A header, and a line for each variant."""
+    variants = ranked(review)
+    lead = min((each.comparison for each in variants), key=lambda each: each.status != "compared")
+    first, second = (METRICS[key] for key in lead.judged.after or lead.judged.before)
+    beside = ["test"] * (lead.part == "valid" and "test" in lead.parts)
+    header = ["variant", "verdict", f"{lead.part} {first}", "change", "95% interval", "p"]
+    lines = [[*header, f"{lead.part} {second}", *(f"{part} {first}" for part in beside)]]
+    for variant in variants:
+        comparison, judged = variant.comparison, variant.comparison.judged
+        odd = "" if comparison.part == lead.part else f" ({comparison.part})"
+        line = [variant.name, verdict(comparison), score(judged) + odd]
+        line += [difference(judged, judged.difference), interval(judged), p_value(comparison.p)]
+        lines.append([*line, score(judged, 1), *(score(comparison.parts.get(p)) for p in beside)])
+    return lines
+
+
+def parameter_changes(review: Review) -> list[SharedChange]:
+    """Each change once, with the variants that it reaches."""
+    reached: dict[tuple[str, str, str], list[str]] = {}
+    for variant in review.variants:
+        for change in variant.parameters:
+            key = change.key, _setting(change.before), _setting(change.after)
+            reached.setdefault(key, []).append(variant.name)
+    return [
+        SharedChange(*key, names if len(names) < len(review.variants) else [])
+        for key, names in reached.items()
+    ]
+
+
+def shared_notes(review: Review) -> list[str]:
+    """The review's own notes, and those that every compared variant would repeat."""
+    each = [one.notes for one in review.variants if one.comparison.status == "compared"]
+    common = [note for note in each[0] if all(note in notes for notes in each)] if each else []
+    return review.notes + common
+
+
+def own_notes(review: Review, variant: VariantReview) -> list[str]:
+    shared = shared_notes(review)
+    return [note for note in variant.notes if note not in shared]
+
+
+def evidence(comparison: Comparison) -> str:
+    """What the verdict rests on, in a sentence; empty where there was no test."""
+    judged = comparison.judged
+    if not judged.evidence:
+        return ""
+    up, down = ("closer", "further off") if judged.metric == "rmse" else ("fixed", "broken")
+    rows = f"{judged.overlap.shared:,} {comparison.part} rows"
+    if judged.evidence.units < judged.overlap.shared:
+        rows += f" in {judged.evidence.units:,} groups"
+    counts = f"Of {rows}, {judged.fixed:,} are {up} and {judged.broken:,} {down}."
+    if comparison.p is None:
+        return counts
+    corrected = f", corrected for {comparison.tested} variants" * (comparison.tested > 1)
+    return f"{counts} Paired test: {judged.evidence.method}{corrected}."
+
+
+def heading(variant: VariantReview, outcome: str) -> str:
+    if variant.answers and variant.answers.kind == "regression":
+        return {"broken": "Further off", "fixed": "Closer", "wrong": "Off"}[outcome]
+    return outcome.capitalize()
+
+
+def class_metric(variant: VariantReview) -> str:
+    return "RMSE" if variant.comparison.judged.metric == "rmse" else "F1"
+
+
+def answer(value: str | float | None) -> str:
+    return value if isinstance(value, str) else "-" if value is None else f"{value:.6g}"
+
+
+def text(example: Example, length: int = 200) -> str:
+    if example.text is None:
+        return f"row {example.row}"
+    return example.text[:length] + "…" * (len(example.text) > length)
+
+
+def _setting(value: Any) -> str:
+    if value is None:
+        return "not set"
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,27 @@
+"""The `corpus` section."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from annotated_types import MinLen
+
+from newsdesk.cells import Columns, Names
+from newsdesk.tasks.task import TaskKind
+
+
+@dataclass(frozen=True, kw_only=True)
+class Corpus(Columns):
+    source: str
+    label: Annotated[Names, MinLen(1)]
+    task: TaskKind
+    keep: dict[str, Names] = field(default_factory=dict)
+    classes: dict[str, str] = field(default_factory=dict)
+    columns: Names | None = None
+    header: bool | None = None
+    separator: str | None = None
+    quoting: bool | None = None
+    encoding: str | None = None
+    member: str | None = None
+
+    def input_columns(self) -> Columns:
+        return Columns(self.text, self.numeric, self.categorical, self.decimal)

@@ -1,0 +1,1 @@
+"""What a model predicts. Nothing outside this package asks which task it has."""

@@ -1,1 +1,0 @@
-"""What users do with the rest: projects, stages, the estimator, review and sweeps."""

@@ -1,0 +1,242 @@
+"""Verdicts, from predictions as the pipeline writes them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.metrics import accuracy_score, f1_score
+
+from newsdesk.corpus.parts import Part, Truth
+from newsdesk.errors import NewsdeskError
+from newsdesk.evaluation.predictions import write_predictions
+from newsdesk.review.comparison.answers import Answers, read_predictions
+from newsdesk.review.comparison.caveats import caveats
+from newsdesk.review.comparison.measures import measure
+from newsdesk.review.comparison.movement import class_moves, examples
+from newsdesk.review.comparison.verdicts import compare
+from newsdesk.settings.corpus import Corpus
+from newsdesk.tasks.task import Task, classification
+
+
+def answers(predicted, actual=None, first=0, groups=None):
+    """Strings are a class for each row; all are truly "a" unless `actual` says otherwise."""
+    rows, is_text = len(predicted), isinstance(predicted, str)
+    actual, predicted = (
+        np.array(list(each), object if is_text else float)[:, None]
+        for each in ("a" * rows if actual is None else actual, predicted)
+    )
+    keys = np.array([f"{first + row:012x}" for row in range(rows)], object)
+    groups = np.arange(rows) if groups is None else np.array(groups)
+    kind = "classification" if is_text else "regression"
+    return Answers(kind, ("",), keys, groups, actual, predicted, np.full((rows, 1), 0.9))
+
+
+def moved(fixed, broken, rows=200):
+    same = "a" * (rows - fixed - broken)
+    return answers("b" * fixed + "a" * broken + same), answers("a" * fixed + "b" * broken + same)
+
+
+def judge(before, after, part="valid"):
+    return compare({"v": {part: before}}, {"v": {part: after}})["v"]
+
+
+def said(comparison):
+    return " ".join(caveats(comparison))
+
+
+def round_trip(tmp_path, task, targets, outputs, corpus=None):
+    rows = np.arange(len(targets))
+    truth = Truth(task, {"valid": Part(targets.astype(float), rows.astype(np.uint64), rows)})
+    write_predictions(tmp_path / "p.csv", truth, {"valid": outputs})
+    return read_predictions((tmp_path / "p.csv").read_text(), "p.csv", corpus)["valid"]
+
+
+@pytest.mark.parametrize(
+    ("fixed", "broken", "verdict"), [(20, 5, "better"), (5, 20, "worse"), (12, 8, "unclear")]
+)
+def test_the_verdict_follows_mcnemar(fixed, broken, verdict):
+    found = judge(*moved(fixed, broken))
+    assert found.verdict == verdict
+    assert found.p == pytest.approx(stats.binomtest(fixed, fixed + broken).pvalue)
+    assert found.judged.difference == pytest.approx((fixed - broken) / 200)
+    assert (found.judged.fixed, found.judged.broken) == (fixed, broken)
+
+
+def test_rows_are_paired_by_key_and_not_by_place():
+    before, _ = moved(20, 5)
+    assert judge(before, before.take(np.arange(200)[::-1])).verdict == "identical"
+
+
+def test_equal_scores_from_other_answers_are_not_identical():
+    assert judge(*moved(5, 5)).verdict == "unclear"
+
+
+def test_equal_answers_with_other_confidences_are_not_identical():
+    before, _ = moved(5, 5)
+    found = judge(before, replace(before, confidence=before.confidence / 2))
+    assert found.verdict == "unclear"
+    assert "Only the confidences moved" in said(found)
+
+
+def test_test_rows_never_decide_where_there_are_valid_rows():
+    (valid, _), (old, new) = moved(0, 0), moved(60, 0)
+    found = compare({"v": {"valid": valid, "test": old}}, {"v": {"valid": valid, "test": new}})["v"]
+    assert (found.verdict, found.part) == ("unclear", "valid")
+    assert found.parts["test"].difference == pytest.approx(0.3)
+
+
+def test_with_no_valid_rows_the_verdict_falls_back_on_test_and_says_so():
+    found = judge(*moved(20, 0), part="test")
+    assert found.verdict == "better"
+    assert "falls back on test" in said(found)
+
+
+def test_training_rows_give_no_verdict():
+    found = judge(*moved(60, 0), part="train")
+    assert (found.verdict, found.p) == ("unclear", None)
+    assert "training rows" in said(found)
+
+
+def test_rows_that_one_revision_trained_on_are_not_paired():
+    old, new = moved(60, 0)
+    found = compare({"v": {"train": old}}, {"v": {"valid": new}})["v"]
+    assert (found.verdict, found.judged.pair) == ("unclear", None)
+    assert "different rows" in said(found)
+
+
+def test_only_variants_that_differ_count_in_the_correction():
+    old, new = moved(14, 4)  # p is 0.031
+    before = {name: {"valid": old} for name in "xy"}
+    assert compare(before, {"x": {"valid": new}, "y": {"valid": old}})["x"].verdict == "better"
+
+    both = compare(before, {name: {"valid": new} for name in "xy"})["x"]
+    assert both.verdict == "unclear"
+    assert both.p == pytest.approx(2 * stats.binomtest(14, 18).pvalue)
+    assert "Among 2 changed variants" in said(both)
+
+
+def test_an_interval_never_contradicts_the_verdict_in_silence():
+    for fixed in range(14):
+        for broken in range(1, 7):
+            found = judge(*moved(fixed, broken, rows=20))
+            low, high = found.judged.evidence.interval
+            agrees = (low <= 0 <= high) == (found.verdict == "unclear")
+            assert agrees != ("The interval" in said(found))
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_rows_that_either_revision_groups_count_once(side):
+    sides = list(moved(20, 0))
+    sides[side] = replace(sides[side], groups=np.arange(200) // 10)
+    found = judge(*sides)
+    assert (found.verdict, found.p, found.judged.evidence.units) == ("unclear", 0.5, 20)
+
+
+def test_a_leftover_handful_of_rows_gives_no_verdict():
+    found = judge(answers("b" * 400), answers("a" * 400, first=360))
+    assert (found.verdict, found.judged.difference) == ("unclear", None)
+    assert "400 before, 400 now, 40 in common" in said(found)
+
+
+def test_a_part_that_grew_is_judged_on_the_common_rows():
+    found = judge(answers("b" * 20 + "a" * 80), answers("a" * 100 + "b" * 300))
+    assert found.verdict == "better"
+    assert (found.judged.before["accuracy"], found.judged.after["accuracy"]) == (0.8, 1)
+    assert "Only the common rows" in said(found)
+
+
+def test_a_corrected_label_is_not_a_fixed_row():
+    guesses = "b" * 20 + "a" * 80
+    found = judge(answers(guesses), answers(guesses, actual=guesses))
+    assert (found.verdict, found.judged.fixed) == ("unclear", 0)
+    assert "20 more whose label changed" in said(found)
+
+
+def test_a_change_of_task_pairs_nothing():
+    found = judge(answers("a" * 50), answers(np.ones(50), np.zeros(50)))
+    assert (found.verdict, found.judged.overlap.shared) == ("unclear", 0)
+
+
+def test_added_and_removed_variants_get_no_verdict():
+    some = {"valid": answers("ab")}
+    found = compare({"old": some}, {"new": some})
+    assert [(each.status, each.verdict) for each in found.values()] == [
+        ("added", "unclear"),
+        ("removed", "unclear"),
+    ]
+
+
+def test_losing_a_rare_class_is_pointed_out():
+    actual = "a" * 197 + "b" * 3
+    found = judge(answers(actual, actual), answers("a" * 200, actual))
+    assert found.verdict == "unclear"
+    assert "Macro-F1 fell" in said(found)
+    worst = class_moves(found.judged.pair)[0]
+    assert (worst.name, worst.rows, worst.before, worst.after) == ("b", 3, 1, 0)
+
+
+def test_regression_is_judged_on_squared_error_and_shown_as_rmse():
+    noise = np.random.default_rng(0).normal(size=(2, 300)) * [[1], [2]]
+    found = judge(*(answers(each, np.zeros(300)) for each in noise))
+    old, new = np.sqrt((noise**2).mean(axis=1))
+    squared = stats.ttest_rel(noise[1] ** 2, noise[0] ** 2).confidence_interval()
+    assert found.verdict == "worse"
+    assert found.judged.difference == pytest.approx(new - old)
+    assert found.judged.evidence.interval == pytest.approx(np.array(squared) / (old + new))
+
+
+def test_examples_are_sorted_into_broken_fixed_and_still_wrong():
+    found = examples(answers("bacca"), answers("abbaa"))
+    rows = {outcome: [int(each.row, 16) for each in listed] for outcome, listed in found.items()}
+    assert rows == {"broken": [0, 3], "fixed": [1], "wrong": [2]}
+
+
+def test_class_names_come_back_as_typed_and_scores_equal_scikit_learns(tmp_path):
+    names, random = ("=1+1", "'quoted", 'a,"b"\nc', "-1"), np.random.default_rng(0)
+    actual, outputs = random.integers(4, size=80), random.dirichlet(np.ones(4), 80)
+    read = round_trip(tmp_path, classification("y", names, actual), actual[:, None], outputs)
+    assert set(read.actual.flat) == set(names)
+    assert measure(read) == pytest.approx(
+        {
+            "accuracy": accuracy_score(actual, outputs.argmax(axis=1)),
+            "macro_f1": f1_score(actual, outputs.argmax(axis=1), average="macro"),
+        }
+    )
+
+
+@pytest.mark.parametrize("columns", [1, 3])
+def test_multilabel_f1_is_that_of_each_labels_yes(tmp_path, columns):
+    random, targets = np.random.default_rng(0), tuple("xyz"[:columns])
+    actual, outputs = random.random((80, columns)) < 0.3, random.random((80, columns))
+    spellings = (("spam", "ham"), ("no", "yes"), ("2", "10"))[:columns]
+    task = Task("multilabel", targets, (0.3,) * columns, answers=spellings)
+    corpus = Corpus(source="", label=targets, task="multilabel", classes={"spam": "spam"})
+    read = round_trip(tmp_path, task, actual, outputs, corpus)
+    f1 = [f1_score(actual[:, at], outputs[:, at] > 0.5) for at in range(columns)]
+    expected = {"accuracy": np.mean(actual == (outputs > 0.5)), "macro_f1": np.mean(f1)}
+    assert measure(read) == pytest.approx(expected)
+
+
+def test_all_labels_of_a_row_count_as_one(tmp_path):
+    task = Task("multilabel", tuple("wxyz"), (0.5,) * 4, answers=(("0", "1"),) * 4)
+    actual, worse = np.ones((50, 4)), np.ones((50, 4))
+    worse[:3] = 0
+    found = judge(*(round_trip(tmp_path, task, actual, each) for each in (actual, worse)))
+    assert found.p == 2 * 0.5**3
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "",
+        "<<<<<<< HEAD\n",
+        "valid,01,0,1\n",
+        "valid,01,0,1,one\n",
+        "valid,01,0,1,nan\n",
+        'valid,"01',
+    ],
+)
+def test_a_damaged_file_is_a_plain_error(lines):
+    with pytest.raises(NewsdeskError, match="is not as newsdesk wrote it"):
+        read_predictions("part,row,group,actual,predicted\n" + lines, "p.csv")
