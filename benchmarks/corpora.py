@@ -79,6 +79,13 @@ def banking(seed: int | None = None) -> Texts:
     return Texts(parts[0], parts[2], parts[1], parts[3])
 
 
+def draw(texts: Texts, labels: int, seed: int) -> Texts:
+    """A random sample of the training rows, blind to their classes, with all the test rows."""
+    rows = np.random.default_rng(seed).permutation(len(texts.train))[:labels].tolist()
+    train, known = ([column[row] for row in rows] for column in (texts.train, texts.labels))
+    return replace(texts, train=train, labels=known)
+
+
 def generated(rows: int, classes: int, words: int, seed: int = 0) -> Texts:
     """Zipf-distributed invented words, so the vocabulary grows with the rows. For time only."""
     random, tests = np.random.default_rng(seed), min(max(rows // 4, 50), 20_000)
