@@ -1,33 +1,22 @@
 """The download cache: a URL in, a verified file out.
 
 A copy placed by hand lies at the top of the cache. A download has a folder of its own, named by
-a hash of its URL, so that two URLs which end alike never share a file.
+a hash of its URL, so that two URLs which end alike never share a file. Beside a file that passed
+its checks lies a receipt, which lapses when the file changes.
 """
 
 import hashlib
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, replace
+from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from newsdesk import files
-from newsdesk.downloads.checksums import Expected, Flaw, verify
-from newsdesk.downloads.urls import expand, file_name, has_secret, redact
+from newsdesk.downloads.checksums import Expected, WrongFile, verify
+from newsdesk.downloads.urls import expand, file_name, redact
 from newsdesk.errors import NewsdeskError
-
-__all__ = ["fetch", "has_secret", "redact"]
-
-
-@dataclass(frozen=True)
-class Receipt:
-    """The note beside a file that passed its checks. It lapses when the file changes."""
-
-    stamp: list[int]
-    url_hash: str
-    expected: dict[str, object]
-    downloaded: bool = False
 
 
 def fetch(
@@ -43,18 +32,19 @@ def fetch(
         for path in (target, by_hand):
             if _is_usable(path, expected, url_hash, shown):
                 return path
-        if not _is_writable(cache):
-            cause = f"the cache {cache} is read-only. Set NEWSDESK_CACHE to a writable folder"
-        else:
-            with _lock(target):
+        cause: str | None = f"the cache {cache} is read-only. Set NEWSDESK_CACHE to another folder"
+        if _is_writable(cache):
+            from filelock import FileLock
+
+            from newsdesk.downloads.transfer import transfer
+
+            print(f"Downloading {shown}, or waiting for a process that does.", file=sys.stderr)
+            with FileLock(target.with_name(".lock")):
                 if _is_usable(target, expected, url_hash, shown):
                     return target  # another process held the lock and fetched it
-                from newsdesk.downloads.transfer import transfer
-
-                if (failure := transfer(address, target, expected)) is None:
-                    _keep(target, Receipt(_stamp(target), url_hash, asdict(expected), True))
+                if not (cause := transfer(address, target, expected)):
+                    _keep_receipt(target, url_hash, expected, downloaded=True)
                     return target
-                cause = failure
     except OSError as error:
         raise NewsdeskError(
             f"Cannot keep {shown} in the cache {cache}: {error.strerror or error}. "
@@ -71,23 +61,35 @@ def _is_usable(path: Path, expected: Expected, url_hash: str, shown: str) -> boo
     """Whether `path` holds the file. A wrong one that only its owner can replace is an error."""
     if not path.is_file():
         return False
-    stamp = _stamp(path)
-    receipt = _receipt(path, stamp)
-    if receipt and receipt.url_hash != url_hash and not expected.digests:
+    receipt: dict[str, Any] = {}
+    with suppress(OSError, ValueError, TypeError, KeyError):
+        stored = files.read_json(path.with_name(f".{path.name}.checked"))
+        receipt = stored if stored["stamp"] == _stamp(path) else {}
+    owner, downloaded = receipt.get("url_hash", url_hash), receipt.get("downloaded", False)
+    if owner != url_hash and not (expected.md5 or expected.sha256):
         return False  # it was placed for another URL, and nothing shows that they are the same
-    if receipt and receipt.expected == asdict(expected):
-        return True
-    try:
-        verify(path, expected)
-    except Flaw as flaw:
-        if receipt and (receipt.downloaded or receipt.url_hash != url_hash):
-            return False
-        raise NewsdeskError(
-            f"{path} cannot stand for {shown}: {flaw}. "
-            "Replace it, or move it away so that the file is downloaded."
-        ) from None
-    _keep(path, replace(receipt or Receipt(stamp, url_hash, {}), expected=asdict(expected)))
+    if receipt.get("expected") != asdict(expected):
+        try:
+            verify(path, expected)
+        except WrongFile as wrong:
+            if downloaded or owner != url_hash:
+                return False
+            raise NewsdeskError(
+                f"{path} cannot stand for {shown}: {wrong}. "
+                "Replace it, or move it away so that the file is downloaded."
+            ) from None
+        _keep_receipt(path, owner, expected, downloaded)
     return True
+
+
+def _keep_receipt(path: Path, url_hash: str, expected: Expected, downloaded: bool) -> None:
+    """One that cannot be written only costs another check."""
+    receipt = {"url_hash": url_hash, "expected": asdict(expected), "downloaded": downloaded}
+    if _is_writable(files.cache_folder()):
+        with suppress(OSError):
+            files.write_json(
+                path.with_name(f".{path.name}.checked"), receipt | {"stamp": _stamp(path)}
+            )
 
 
 def _stamp(path: Path) -> list[int]:
@@ -95,42 +97,6 @@ def _stamp(path: Path) -> list[int]:
     return [status.st_size, status.st_mtime_ns]
 
 
-def _receipt_path(path: Path) -> Path:
-    return path.with_name(f".{path.name}.checked")
-
-
-def _receipt(path: Path, stamp: list[int]) -> Receipt | None:
-    with suppress(OSError, ValueError, TypeError):
-        receipt = Receipt(**files.read_json(_receipt_path(path)))
-        if receipt.stamp == stamp:
-            return receipt
-    return None
-
-
-def _keep(path: Path, receipt: Receipt) -> None:
-    """A receipt that cannot be written only costs another check."""
-    if _is_writable(files.cache_folder()):
-        with suppress(OSError):
-            files.write_json(_receipt_path(path), asdict(receipt))
-
-
 def _is_writable(folder: Path) -> bool:
     """The mode counts too, because os.access lets root write into a folder marked read-only."""
-    if not folder.exists():
-        return True
-    return os.access(folder, os.W_OK) and bool(folder.stat().st_mode & 0o222)
-
-
-@contextmanager
-def _lock(target: Path) -> Iterator[None]:
-    from filelock import FileLock, Timeout
-
-    target.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(target.with_name(".lock"))
-    try:
-        held = lock.acquire(blocking=False)
-    except Timeout:
-        print(f"{target.name}: waiting for another process to download it", file=sys.stderr)
-        held = lock.acquire()
-    with held:
-        yield
+    return not folder.exists() or (os.access(folder, os.W_OK) and folder.stat().st_mode & 0o222 > 0)
