@@ -86,6 +86,24 @@ def draw(texts: Texts, labels: int, seed: int) -> Texts:
     return replace(texts, train=train, labels=known)
 
 
+def emotions() -> Texts:
+    """GoEmotions' rows that have one tag, from its own train and test files."""
+    names = shared("datasets/goemotions/labels.txt").read_text("utf-8").split()
+    parts = []
+    for part in "train", "test":
+        lines = shared(f"datasets/goemotions/{part}.tsv").read_text("utf-8").splitlines()
+        rows = [cells for line in lines if "," not in (cells := line.split("\t"))[1]]
+        parts += [[cells[0] for cells in rows], [names[int(cells[1])] for cells in rows]]
+    return Texts(*parts)
+
+
+def named_news(seed: int = 0, group: str | None = None) -> Texts:
+    """Labelled `business` and so on, by `corpus.classes`, in place of `b`."""
+    texts, names = news(seed, group), news_params().corpus.classes
+    labels, truth = ([names[label] for label in each] for each in (texts.labels, texts.truth))
+    return replace(texts, labels=labels, truth=truth)
+
+
 def generated(rows: int, classes: int, words: int, seed: int = 0) -> Texts:
     """Zipf-distributed invented words, so the vocabulary grows with the rows. For time only."""
     random, tests = np.random.default_rng(seed), min(max(rows // 4, 50), 20_000)
