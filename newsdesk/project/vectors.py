@@ -8,7 +8,7 @@ from pathlib import Path
 from newsdesk import files
 from newsdesk.downloads.descriptors import Word2VecSettings, describe
 from newsdesk.errors import NewsdeskError
-from newsdesk.features import hub
+from newsdesk.features.encoder import hub
 from newsdesk.features.keys import hash_strings
 from newsdesk.features.vectors.store import WordVectors, open_store, write_store
 from newsdesk.training.word2vec import train_vectors
@@ -37,6 +37,7 @@ def download_vectors(source: str) -> dict[str, object]:
 
 def store_vectors(source: str, folder: Path) -> WordVectors | None:
     """Fill `folder`. Vectors to be trained wait for `featurize`, which has the training rows."""
+    from newsdesk.features.encoder.contents import token_table
     from newsdesk.features.vectors.convert import convert
 
     descriptor = describe(source, "vectors")
@@ -45,7 +46,7 @@ def store_vectors(source: str, folder: Path) -> WordVectors | None:
     if descriptor.url:
         return convert(descriptor.download(), folder)
     if descriptor.hub:
-        words, values = hub.token_table(hub.snapshot(descriptor.hub, descriptor.revision))
+        words, values = token_table(hub.snapshot(descriptor.hub, descriptor.revision))
         return write_store(folder, [(hash_strings(words), values)], pieces=True)
     assert descriptor.train
     with files.atomic(folder) as scratch:

@@ -1,0 +1,1 @@
+"""Sentence encoders of the BERT family, run with neither torch nor transformers."""

@@ -1,0 +1,113 @@
+"""A sentence encoder, as a model stores it."""
+
+from __future__ import annotations
+
+import threading
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from newsdesk.features.encoder import hub
+
+if TYPE_CHECKING:  # models with no encoder need none of its libraries
+    from newsdesk.features.encoder.pieces import Pieces
+    from newsdesk.features.encoder.reading import Reading
+    from newsdesk.features.encoder.runner import Runner
+    from newsdesk.features.encoder.weights import Transformer
+
+_FORMAT_1_CHARACTERS = 5120
+_opening = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """A hub model at one commit, or else a folder."""
+
+    hub: str | None = None
+    revision: str | None = None
+    folder: str | None = None
+    precision: Literal["int8", "float32"] = "int8"
+    format_1: bool = (
+        False  # NFKC, 256 tokens, no prompt, the mean, float32, whatever the folder says
+    )
+    changes: dict[str, np.ndarray] = field(default_factory=dict, repr=False)  # fine-tuned tensors
+
+    def path(self) -> Path:
+        return hub.snapshot(self.hub, self.revision) if self.hub else Path(str(self.folder))
+
+    def embed(self, texts: Sequence[str], cached: bool = False) -> np.ndarray:
+        """`(texts, width)`, each row of length 1. `cached` keeps them on disk for the next time.
+
+        A row's bytes depend neither on the other texts nor on the cache.
+        """
+        return self.runner.embed(self._prepared(texts), cached)
+
+    def tokenize(self, texts: Sequence[str]) -> Pieces:
+        from newsdesk.features.encoder.pieces import tokenize
+
+        return tokenize(self.runner.tokenizer, self.reading(), self._prepared(texts))
+
+    def reading(self) -> Reading:
+        return self.runner.contents.reading
+
+    def transformer(self) -> Transformer:
+        """The network in float32."""
+        from newsdesk.features.encoder.contents import read_contents
+        from newsdesk.features.encoder.weights import unrounded
+
+        base = read_contents(self.path(), self.format_1)[1].transformer
+        return replace(base, tensors=unrounded(base.tensors) | unrounded(self.changes))
+
+    def save(self, folder: Path) -> Encoder:
+        """The same encoder in a folder that stands alone, with its weights as they are run."""
+        from newsdesk.features.encoder.contents import write_contents
+
+        write_contents(folder, self.runner.tokenizer, self.runner.contents)
+        return Encoder(folder=str(folder), precision=self.precision, format_1=self.format_1)
+
+    @cached_property
+    def runner(self) -> Runner:
+        folder, exact = self.path().absolute(), self.format_1 or self.precision == "float32"
+        with _opening:
+            if self.changes:
+                return _open(folder, self.format_1, exact, self.changes)
+            files = sorted(folder.glob("*.*")) + sorted(folder.glob("*/*.*"))
+            stamp = tuple((file, file.stat().st_mtime_ns) for file in files if file.exists())
+            return _open_shared(folder, self.format_1, exact, stamp)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy, such as scikit-learn makes of an estimator, opens the model anew."""
+        return {name: value for name, value in vars(self).items() if name != "runner"}
+
+    def _prepared(self, texts: Sequence[str]) -> Sequence[str]:
+        if not self.format_1:
+            return texts
+        return [unicodedata.normalize("NFKC", text[:_FORMAT_1_CHARACTERS]) for text in texts]
+
+
+@lru_cache(maxsize=2)
+def _open_shared(folder: Path, format_1: bool, exact: bool, stamp: object) -> Runner:
+    """Models on one encoder share it, until `stamp` says that its files have changed."""
+    return _open(folder, format_1, exact, {})
+
+
+def _open(folder: Path, format_1: bool, exact: bool, changes: dict[str, np.ndarray]) -> Runner:
+    from newsdesk.features.encoder.contents import read_contents, refusing
+    from newsdesk.features.encoder.graph import compile_forward
+    from newsdesk.features.encoder.runner import Runner
+    from newsdesk.features.encoder.weights import rounded, unrounded
+
+    tokenizer, contents = read_contents(folder, format_1)
+    with refusing(folder):
+        tensors = contents.transformer.tensors | changes
+        tensors = unrounded(tensors) if exact else rounded(tensors)
+        contents = replace(contents, transformer=replace(contents.transformer, tensors=tensors))
+        runner = Runner(tokenizer, contents, compile_forward(contents.transformer))
+        if not np.isfinite(runner.probe).all():
+            raise ValueError("its embeddings are not finite numbers.")
+    return runner

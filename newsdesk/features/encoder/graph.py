@@ -1,0 +1,165 @@
+"""A transformer as an ONNX graph, built straight from its weights in a fraction of a second.
+
+Texts of one length share a batch, so there is no padding and no mask. For a product in int8,
+each token is rounded on a scale of its own. ONNX Runtime's dynamic quantization takes one scale
+for the whole batch, which would let a text's neighbours change its embedding.
+"""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from newsdesk.features.encoder.weights import Transformer
+from newsdesk.records import Arrays
+
+Forward = Callable[[np.ndarray], np.ndarray]
+"""Token ids `(texts, tokens)` to the last layer's states `(texts, tokens, width)`."""
+
+_FUSED = ("BiasGelu", "FastGelu", "MatMulIntegerToFloat", "MultiHeadAttention")
+_LAST = np.array([-1])
+_GELU_FLOOR = 0.17  # no output of GELU is further below zero
+
+
+def compile_forward(transformer: Transformer) -> Forward:
+    """Each call takes one core, and many may run at once."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or it reports its use to Microsoft
+    import onnxruntime
+
+    graph = _Graph(transformer)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    # Without VNNI, x86 sums products of int8 in 16 bits, which overflow. This avoids them there.
+    options.add_session_config_entry("session.x64quantprecision", "1")
+    values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in graph.large.values()]
+    options.add_external_initializers(list(graph.large), values)
+    session = onnxruntime.InferenceSession(
+        graph.serialized(),
+        options,
+        providers=["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],  # it is ten times slower than its parts
+    )
+    relative = transformer.attention_bias(len(transformer.tensors["positions"]))
+
+    def forward(ids: np.ndarray) -> np.ndarray:
+        inputs, tokens = {"ids": ids}, ids.shape[1]
+        if relative is not None:
+            inputs["relative"] = relative[None, :, :tokens, :tokens].copy()
+        return session.run(None, inputs)[0]
+
+    return forward
+
+
+class _Graph:
+    """States are `(texts * tokens, width)`, except in attention."""
+
+    def __init__(self, transformer: Transformer) -> None:
+        self.transformer, self.tensors = transformer, transformer.tensors
+        self.nodes: list[Any] = []
+        self.small: Arrays = {}
+        self.large: Arrays = {}  # handed over beside the graph, which may not exceed 2 GB
+
+        states = self.norm(self.embedded(), "norm")
+        self.by_text = self.node("Shape", states)
+        self.by_token = np.array([-1, self.tensors["words"].shape[1]])
+        states = self.node("Reshape", states, self.by_token)
+        for layer in range(transformer.layers):
+            states = self.added(states, self.attention(states, layer), f"{layer}.attended")
+            states = self.added(states, self.widened(states, layer), f"{layer}.down")
+        self.output = self.node("Reshape", states, self.by_text)
+
+    def embedded(self) -> str:
+        words = self.node("Gather", self.tensors["words"], "ids")
+        if "words.scale" in self.tensors:
+            scales = self.node("Gather", self.tensors["words.scale"][:, None], "ids")
+            words = self.node("Mul", self.node("Cast", words, to=1), scales)
+        tokens = self.node("Shape", "ids", start=1)
+        positions = self.node("Slice", self.tensors["positions"], np.array([0]), tokens)
+        return self.node("Add", words, positions)
+
+    def attention(self, states: str, layer: int) -> str:
+        parts = [f"{layer}.{part}" for part in ("query", "key", "value")]
+        inputs = [
+            self.node("Reshape", self.node("Add", product, self.bias(part)), self.by_text)
+            for part, product in zip(parts, self.products(states, parts), strict=True)
+        ]
+        if "relative" in self.tensors:
+            inputs += ["", "", "relative"]
+        attended = self.node("MultiHeadAttention", *inputs, num_heads=self.transformer.heads)
+        return self.node("Reshape", attended, self.by_token)
+
+    def widened(self, states: str, layer: int) -> str:
+        [product], bias = self.products(states, [f"{layer}.up"]), self.bias(f"{layer}.up")
+        if self.transformer.activation == "relu":
+            return self.node("Relu", self.node("Add", product, bias))
+        exact = self.transformer.activation == "gelu"
+        return self.node("BiasGelu" if exact else "FastGelu", product, bias)
+
+    def added(self, states: str, inner: str, part: str) -> str:
+        [product] = self.products(inner, [part], activated=part.endswith("down"))
+        total = self.node("Add", self.node("Add", product, self.bias(part)), states)
+        return self.norm(total, f"{part}_norm")
+
+    def products(self, states: str, parts: list[str], activated: bool = False) -> list[str]:
+        """`states` times the weights of each part."""
+        weights = {part: self.tensors[f"{part}.weight"].T for part in parts}
+        if weights[parts[0]].dtype != np.int8:
+            return [self.node("MatMul", states, weight) for weight in weights.values()]
+
+        # The output of an activation is hardly ever negative, so it gets most of the 256 steps.
+        zero, one = np.uint8(16 if activated else 128), np.float32(1)
+        below: Any = np.float32(_GELU_FLOOR * (255 - 16) / 16)
+        if not activated:
+            below = self.node("Neg", self.node("ReduceMin", states, _LAST))
+        reach = self.node("Max", self.node("ReduceMax", states, _LAST), below)
+        step = self.node("Div", reach, np.float32(255 - zero))
+        steps = self.node("Mul", states, self.node("Reciprocal", step))
+        steps = self.node("QuantizeLinear", steps, one, zero)
+        products = []
+        for part, weight in weights.items():
+            scales = self.tensors[f"{part}.weight.scale"]
+            product = self.node("MatMulIntegerToFloat", steps, weight, one, scales, zero)
+            products.append(self.node("Mul", product, step))
+        return products
+
+    def norm(self, states: str, part: str) -> str:
+        weight, epsilon = self.tensors[f"{part}.weight"], self.transformer.epsilon
+        return self.node("LayerNormalization", states, weight, self.bias(part), epsilon=epsilon)
+
+    def bias(self, part: str) -> np.ndarray:
+        return self.tensors[f"{part}.bias"]
+
+    def node(self, kind: str, *inputs: Any, **attributes: Any) -> str:
+        """Add a node, whose inputs are names or constants. Returns the name of its output."""
+        from onnx.helper import make_node
+
+        output = f"{kind}{len(self.nodes)}"
+        names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
+        domain = "com.microsoft" if kind in _FUSED else ""
+        self.nodes.append(make_node(kind, names, [output], domain=domain, **attributes))
+        return output
+
+    def constant(self, values: Any) -> str:
+        name = f"constant{len(self.small) + len(self.large)}"
+        (self.large if values.ndim == 2 else self.small)[name] = np.asarray(values, order="C")
+        return name
+
+    def serialized(self) -> bytes:
+        from onnx import TensorProto, helper, numpy_helper
+
+        constants = [numpy_helper.from_array(values, name) for name, values in self.small.items()]
+        for name, values in self.large.items():
+            kind = helper.np_dtype_to_tensor_dtype(values.dtype)
+            constants.append(TensorProto(name=name, dims=values.shape, data_type=kind))
+            constants[-1].data_location = TensorProto.EXTERNAL
+            constants[-1].external_data.add(key="location", value=name)
+        inputs = [helper.make_tensor_value_info("ids", TensorProto.INT64, ["texts", "tokens"])]
+        if "relative" in self.tensors:
+            shape = [1, self.transformer.heads, "tokens", "tokens"]
+            inputs.append(helper.make_tensor_value_info("relative", TensorProto.FLOAT, shape))
+        output = helper.make_tensor_value_info(self.output, TensorProto.FLOAT, None)
+        graph = helper.make_graph(self.nodes, "encoder", inputs, [output], constants)
+        versions = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
+        return helper.make_model(graph, opset_imports=versions, ir_version=10).SerializeToString()

@@ -1,0 +1,109 @@
+"""Texts through a network, in batches of one length, on every core."""
+
+import hashlib
+import os
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from newsdesk.features.encoder.contents import Contents
+from newsdesk.features.encoder.graph import Forward
+from newsdesk.features.encoder.memory import recall
+from newsdesk.features.encoder.pieces import tokenize
+from newsdesk.fingerprint import code_hash
+from newsdesk.progress import progress
+from newsdesk.records import Arrays, flatten
+
+CHUNK_TEXTS = 8192  # tokenized at once, and cached before the next ones start
+QUIET_TEXTS = 64  # so few show no progress
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Runner:
+    tokenizer: Tokenizer
+    contents: Contents
+    forward: Forward
+    batch_tokens: int = 256  # a batch's states then stay in the cache of one core
+    threads: int | None = None
+
+    def embed(self, texts: Sequence[str], cached: bool = False) -> np.ndarray:
+        """`(texts, width)`, each row of length 1."""
+        distinct: dict[str, int] = {}
+        rows = [distinct.setdefault(text, len(distinct)) for text in texts]
+        waiting, done = list(distinct), 0
+        result = np.empty((len(waiting), len(self.probe)), np.float32)
+        shown = len(waiting) > QUIET_TEXTS
+        with progress("embedding", len(waiting)) if shown else nullcontext() as report:
+
+            def advance(count: int) -> None:
+                nonlocal done
+                done += count
+                if report:
+                    report(done, f"{done:,} texts")
+
+            compute = partial(self._compute, advance=advance)
+            for start in range(0, len(waiting), CHUNK_TEXTS):
+                done, chunk = start, slice(start, start + CHUNK_TEXTS)
+                ids = tokenize(self.tokenizer, self.contents.reading, waiting[chunk]).ids
+                result[chunk] = recall(self.identity, ids, compute) if cached else compute(ids)
+        return result[rows]
+
+    @cached_property
+    def probe(self) -> np.ndarray:
+        """The embedding of some arbitrary tokens."""
+        tokens = min(self.contents.reading.most_tokens, self.contents.reading.skipped + 24)
+        ids = np.linspace(0, self.tokenizer.get_vocab_size() - 1, tokens).astype(np.int64)
+        return self.contents.reading.pool(self.forward(ids[None])[0])
+
+    @cached_property
+    def identity(self) -> str:
+        """A hash of what decides the embedding of tokens.
+
+        The probe stands for the processor and the libraries, which may each round in their own way.
+        """
+        arrays: Arrays = {"probe": self.probe}
+        described = f"{flatten(self.contents, arrays)} {code_hash(Path(__file__))}"
+        digest = hashlib.sha256(described.encode())
+        for values in arrays.values():
+            digest.update(values.data)
+        return digest.hexdigest()[:32]
+
+    def _compute(self, ids: list[list[int]], advance: Callable[[int], None]) -> np.ndarray:
+        result = np.zeros((len(ids), len(self.probe)), np.float32)
+
+        def run(rows: list[int]) -> int:
+            states = self.forward(np.array([ids[row] for row in rows], np.int64))
+            result[rows] = [self.contents.reading.pool(each) for each in states]
+            return len(rows)
+
+        batches = self._batches(ids)
+        if len(batches) == 1:
+            run(batches[0])
+            return result
+        with ThreadPoolExecutor(self.threads or cores()) as pool:
+            for count in pool.map(run, batches):
+                advance(count)
+        return result
+
+    def _batches(self, ids: list[list[int]]) -> list[list[int]]:
+        """Rows of one length, the longest first. A text with no tokens to pool is in none."""
+        by_length = defaultdict(list)
+        for row, each in enumerate(ids):
+            if len(each) > self.contents.reading.skipped:
+                by_length[len(each)].append(row)
+        batches = []
+        for length, rows in sorted(by_length.items(), reverse=True):
+            size = max(self.batch_tokens // length, 1)
+            batches += [rows[at : at + size] for at in range(0, len(rows), size)]
+        return batches

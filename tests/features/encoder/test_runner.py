@@ -1,0 +1,90 @@
+import copy
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from newsdesk.features.encoder import memory
+from newsdesk.features.encoder.encoder import Encoder
+from newsdesk.features.encoder.weights import rounded
+from tests.encoders import tiny_encoder
+
+
+@pytest.fixture
+def texts(headlines):
+    return [*headlines[0][:150], "", "\ud800", headlines[0][0]]
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(memory, "memory_folder", lambda: tmp_path / "cache")
+    return tmp_path / "cache"
+
+
+@pytest.mark.parametrize("precision", ["int8", "float32"])
+def test_a_text_has_the_same_bytes_in_any_batch(tiny, texts, precision):
+    encoder = Encoder(folder=str(tiny), precision=precision)
+    alone = np.concatenate([encoder.embed([text]) for text in texts])
+    assert encoder.embed(texts).tobytes() == alone.tobytes()
+    assert encoder.embed([]).shape == (0, 32)
+
+
+def test_int8_is_close_to_float32(tiny, texts):
+    rough, exact = (Encoder(folder=str(tiny), precision=each) for each in ("int8", "float32"))
+    assert 0 < np.abs(rough.embed(texts) - exact.embed(texts)).max() < 0.02
+
+
+def test_the_cache_computes_only_new_texts_and_changes_no_byte(tiny, texts, cache):
+    encoder, computed = Encoder(folder=str(tiny)), []
+
+    def counting(ids):
+        computed.append(len(ids))
+        return encoder.runner.forward(ids)
+
+    encoder.embed(["bank", "film"], cached=True)
+    runner = replace(encoder.runner, forward=counting)
+    assert runner.identity == encoder.runner.identity
+    computed.clear()
+    runner.embed(["film", "drug", "bank"], cached=True)
+    assert computed == [1]
+    for _ in range(2):
+        assert encoder.embed(texts, cached=True).tobytes() == encoder.embed(texts).tobytes()
+
+
+def test_other_weights_in_the_same_folder_are_not_served_from_the_cache(tiny, cache):
+    before = Encoder(folder=str(tiny)).embed(["bank"], cached=True)
+    after = Encoder(folder=str(tiny_encoder(tiny, seed=1))).embed(["bank"], cached=True)
+    assert (before @ after.T).item() < 0.9
+
+
+def test_a_damaged_cache_only_costs_time_and_an_unused_one_is_deleted(tiny, cache):
+    encoder = Encoder(folder=str(tiny))
+    expected = encoder.embed(["bank"], cached=True)
+    [database] = cache.iterdir()
+    os.utime(shutil.copy(database, cache / "unused.sqlite"), (0, 0))
+    database.write_bytes(b"damaged" * 1000)
+    with pytest.warns(UserWarning, match="not cached"):
+        assert encoder.embed(["bank"], cached=True).tobytes() == expected.tobytes()
+    assert list(cache.iterdir()) == [database]
+
+
+def test_changed_weights_replace_the_folders_and_survive_saving(tiny, texts, tmp_path):
+    other = Encoder(folder=str(tiny_encoder(tmp_path / "other", seed=1)))
+    changed = Encoder(folder=str(tiny), changes=rounded(other.transformer().tensors))
+    assert changed.embed(texts).tobytes() == other.embed(texts).tobytes()
+    saved = copy.deepcopy(changed).save(tmp_path / "saved")
+    shutil.rmtree(tiny)
+    assert saved.embed(texts).tobytes() == other.embed(texts).tobytes()
+
+
+def test_embedding_imports_no_training_library_and_sends_no_telemetry(tiny):
+    script = (
+        "import os, sys; from newsdesk.features.encoder.encoder import Encoder; "
+        "Encoder(folder=sys.argv[1]).embed(['bank']); "
+        "print({'torch', 'transformers'} & set(sys.modules), os.environ['ORT_DISABLE_TELEMETRY'])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, tiny]).split() == [b"set()", b"1"]
