@@ -30,7 +30,7 @@ def download_vectors(source: str) -> dict[str, object]:
     if descriptor.hub:
         return {
             "hub": descriptor.hub,
-            "revision": hub.snapshot(descriptor.hub, descriptor.revision).name,
+            "revision": hub.snapshot(descriptor.hub, descriptor.revision, hub.NETWORK).name,
         }
     return {"train": True}
 
@@ -46,7 +46,7 @@ def store_vectors(source: str, folder: Path) -> WordVectors | None:
     if descriptor.url:
         return convert(descriptor.download(), folder)
     if descriptor.hub:
-        words, values = token_table(hub.snapshot(descriptor.hub, descriptor.revision))
+        words, values = token_table(hub.snapshot(descriptor.hub, descriptor.revision, hub.NETWORK))
         return write_store(folder, [(hash_strings(words), values)], pieces=True)
     assert descriptor.train
     with files.atomic(folder) as scratch:

@@ -18,17 +18,26 @@ from newsdesk.features.encoder.reading import (
     read_prompt,
     read_steps,
 )
-from newsdesk.features.encoder.weights import Transformer, read_transformer, unrounded
+from newsdesk.features.encoder.weights import (
+    FAMILIES,
+    Transformer,
+    is_bert,
+    read_transformer,
+    stored_tensors,
+)
+from newsdesk.files import read_json
 from newsdesk.records import load_record, save_record
 
 FORMAT_1_TOKENS = 256
+GRAPH = "onnx/model.onnx"
 _SAVED = "encoder.safetensors"
+_TOKEN_TABLES = ("word_embeddings", "tok_embeddings", "embed_tokens", "wte", "shared")
 
 
 @dataclass(frozen=True)
 class Contents:
     reading: Reading
-    transformer: Transformer
+    network: Transformer | np.ndarray  # or the bytes of the ONNX graph of another kind of model
 
 
 def read_contents(folder: Path, format_1: bool = False) -> tuple[Tokenizer, Contents]:
@@ -37,23 +46,22 @@ def read_contents(folder: Path, format_1: bool = False) -> tuple[Tokenizer, Cont
             tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             return tokenizer, load_record(folder / _SAVED, Contents)
 
-        (_, network), *modules = [("", folder)] if format_1 else module_folders(folder)
-        transformer, tokenizer = read_transformer(network), pieces.read_tokenizer(network)
-        if tokenizer.get_vocab_size() > len(transformer.tensors["words"]):
+        (_, home), *modules = [("", folder)] if format_1 else module_folders(folder)
+        (network, positions), tokenizer = _network(home), pieces.read_tokenizer(home)
+        if tokenizer.get_vocab_size() > read_json(home / "config.json")["vocab_size"]:
             raise NewsdeskError("its tokenizer has more tokens than its weights. Add its own.")
-        positions = len(transformer.tensors["positions"])
-        config = optional_json(network / "tokenizer_config.json")
+        config = optional_json(home / "tokenizer_config.json")
         most = int(min(config.get("model_max_length") or positions, positions))
         if format_1:
             reading = Reading(min(most, FORMAT_1_TOKENS))
         else:
-            config = optional_json(network / "sentence_bert_config.json")
+            config = optional_json(home / "sentence_bert_config.json")
             if config.get("do_lower_case"):
                 pieces.lower_case(tokenizer)
             most = min(config.get("max_seq_length") or most, positions)
             reading = _reading(folder, modules, tokenizer, most)
         tokenizer.enable_truncation(reading.most_tokens)
-        return tokenizer, Contents(reading, transformer)
+        return tokenizer, Contents(reading, network)
 
 
 def write_contents(folder: Path, tokenizer: Tokenizer, contents: Contents) -> None:
@@ -63,9 +71,12 @@ def write_contents(folder: Path, tokenizer: Tokenizer, contents: Contents) -> No
 
 def token_table(folder: Path) -> tuple[list[str], np.ndarray]:
     """A model's subwords, those inside a word marked by ##, and their input embeddings."""
-    tokenizer, contents = read_contents(folder)
-    subwords = pieces.subwords(tokenizer)
-    return list(subwords.values()), unrounded(contents.transformer.tensors)["words"][list(subwords)]
+    with refusing(folder):
+        subwords, tensors = pieces.subwords(pieces.read_tokenizer(folder)), stored_tensors(folder)
+        names = [name for name in tensors if name.split(".")[-2:][0] in _TOKEN_TABLES]
+        if not names:
+            raise NewsdeskError("its weights have no table of tokens.")
+        return list(subwords.values()), tensors[names[0]][list(subwords)].astype(np.float32)
 
 
 @contextmanager
@@ -80,6 +91,21 @@ def refusing(folder: Path) -> Iterator[None]:
         if isinstance(error, KeyError):
             cause = f"its files lack {cause}."
         raise NewsdeskError(f"{folder} is not a usable encoder: {cause}") from None
+
+
+def _network(folder: Path) -> tuple[Transformer | np.ndarray, int]:
+    """The network, and how many tokens it can read."""
+    config = read_json(folder / "config.json")
+    if is_bert(config):
+        transformer = read_transformer(folder)
+        return transformer, len(transformer.tensors["positions"])
+    if not (folder / GRAPH).exists():
+        raise NewsdeskError(
+            f"it is a {config.get('model_type')}, and not a plain {', '.join(sorted(FAMILIES))}. "
+            f"Such a model needs its network in {GRAPH}, which `optimum-cli export onnx --task "
+            "feature-extraction` writes."
+        )
+    return np.fromfile(folder / GRAPH, np.uint8), config.get("max_position_embeddings", 512)
 
 
 def _reading(

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from newsdesk.errors import NewsdeskError
 from newsdesk.features.encoder import hub
 
 if TYPE_CHECKING:  # models with no encoder need none of its libraries
@@ -38,7 +39,18 @@ class Encoder:
     changes: dict[str, np.ndarray] = field(default_factory=dict, repr=False)  # fine-tuned tensors
 
     def path(self) -> Path:
-        return hub.snapshot(self.hub, self.revision) if self.hub else Path(str(self.folder))
+        from newsdesk.features.encoder.contents import GRAPH
+        from newsdesk.features.encoder.reading import optional_json
+        from newsdesk.features.encoder.weights import is_bert
+
+        if not self.hub:
+            return Path(str(self.folder))
+        folder = hub.snapshot(
+            self.hub, self.revision, hub.NETWORK if self.format_1 else hub.MODULES
+        )
+        if not is_bert(optional_json(folder / "config.json")):
+            hub.snapshot(self.hub, folder.name, (GRAPH,))
+        return folder
 
     def embed(self, texts: Sequence[str], cached: bool = False) -> np.ndarray:
         """`(texts, width)`, each row of length 1. `cached` keeps them on disk for the next time.
@@ -58,9 +70,13 @@ class Encoder:
     def transformer(self) -> Transformer:
         """The network in float32."""
         from newsdesk.features.encoder.contents import read_contents
-        from newsdesk.features.encoder.weights import unrounded
+        from newsdesk.features.encoder.weights import Transformer, unrounded
 
-        base = read_contents(self.path(), self.format_1)[1].transformer
+        base = read_contents(self.path(), self.format_1)[1].network
+        if not isinstance(base, Transformer):
+            raise NewsdeskError(
+                f"{self.hub or self.folder} is not of the BERT family, so it cannot be fine-tuned."
+            )
         return replace(base, tensors=unrounded(base.tensors) | unrounded(self.changes))
 
     def save(self, folder: Path) -> Encoder:
@@ -72,10 +88,12 @@ class Encoder:
 
     @cached_property
     def runner(self) -> Runner:
+        from newsdesk.features.encoder.runner import open_runner
+
         folder, exact = self.path().absolute(), self.format_1 or self.precision == "float32"
         with _opening:
             if self.changes:
-                return _open(folder, self.format_1, exact, self.changes)
+                return open_runner(folder, self.format_1, exact, self.changes)
             files = sorted(folder.glob("*.*")) + sorted(folder.glob("*/*.*"))
             stamp = tuple((file, file.stat().st_mtime_ns) for file in files if file.exists())
             return _open_shared(folder, self.format_1, exact, stamp)
@@ -93,21 +111,6 @@ class Encoder:
 @lru_cache(maxsize=2)
 def _open_shared(folder: Path, format_1: bool, exact: bool, stamp: object) -> Runner:
     """Models on one encoder share it, until `stamp` says that its files have changed."""
-    return _open(folder, format_1, exact, {})
+    from newsdesk.features.encoder.runner import open_runner
 
-
-def _open(folder: Path, format_1: bool, exact: bool, changes: dict[str, np.ndarray]) -> Runner:
-    from newsdesk.features.encoder.contents import read_contents, refusing
-    from newsdesk.features.encoder.graph import compile_forward
-    from newsdesk.features.encoder.runner import Runner
-    from newsdesk.features.encoder.weights import rounded, unrounded
-
-    tokenizer, contents = read_contents(folder, format_1)
-    with refusing(folder):
-        tensors = contents.transformer.tensors | changes
-        tensors = unrounded(tensors) if exact else rounded(tensors)
-        contents = replace(contents, transformer=replace(contents.transformer, tensors=tensors))
-        runner = Runner(tokenizer, contents, compile_forward(contents.transformer))
-        if not np.isfinite(runner.probe).all():
-            raise ValueError("its embeddings are not finite numbers.")
-    return runner
+    return open_runner(folder, format_1, exact, {})

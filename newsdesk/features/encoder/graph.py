@@ -5,8 +5,6 @@ each token is rounded on a scale of its own. ONNX Runtime's dynamic quantization
 for the whole batch, which would let a text's neighbours change its embedding.
 """
 
-import os
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,45 +12,12 @@ import numpy as np
 from newsdesk.features.encoder.weights import Transformer
 from newsdesk.records import Arrays
 
-Forward = Callable[[np.ndarray], np.ndarray]
-"""Token ids `(texts, tokens)` to the last layer's states `(texts, tokens, width)`."""
-
 _FUSED = ("BiasGelu", "FastGelu", "MatMulIntegerToFloat", "MultiHeadAttention")
 _LAST = np.array([-1])
 _GELU_FLOOR = 0.17  # no output of GELU is further below zero
 
 
-def compile_forward(transformer: Transformer) -> Forward:
-    """Each call takes one core, and many may run at once."""
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or it reports its use to Microsoft
-    import onnxruntime
-
-    graph = _Graph(transformer)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 4
-    # Without VNNI, x86 sums products of int8 in 16 bits, which overflow. This avoids them there.
-    options.add_session_config_entry("session.x64quantprecision", "1")
-    values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in graph.large.values()]
-    options.add_external_initializers(list(graph.large), values)
-    session = onnxruntime.InferenceSession(
-        graph.serialized(),
-        options,
-        providers=["CPUExecutionProvider"],
-        disabled_optimizers=["SkipLayerNormFusion"],  # it is ten times slower than its parts
-    )
-    relative = transformer.attention_bias(len(transformer.tensors["positions"]))
-
-    def forward(ids: np.ndarray) -> np.ndarray:
-        inputs, tokens = {"ids": ids}, ids.shape[1]
-        if relative is not None:
-            inputs["relative"] = relative[None, :, :tokens, :tokens].copy()
-        return session.run(None, inputs)[0]
-
-    return forward
-
-
-class _Graph:
+class Graph:
     """States are `(texts * tokens, width)`, except in attention."""
 
     def __init__(self, transformer: Transformer) -> None:

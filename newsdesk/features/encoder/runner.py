@@ -6,17 +6,18 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from newsdesk.features.encoder.contents import Contents
-from newsdesk.features.encoder.graph import Forward
+from newsdesk.features.encoder.contents import Contents, read_contents, refusing
 from newsdesk.features.encoder.memory import recall
 from newsdesk.features.encoder.pieces import tokenize
+from newsdesk.features.encoder.session import Forward, foreign_forward, transformer_forward
+from newsdesk.features.encoder.weights import Transformer, rounded, unrounded
 from newsdesk.fingerprint import code_hash
 from newsdesk.progress import progress
 from newsdesk.records import Arrays, flatten
@@ -107,3 +108,18 @@ class Runner:
             size = max(self.batch_tokens // length, 1)
             batches += [rows[at : at + size] for at in range(0, len(rows), size)]
         return batches
+
+
+def open_runner(folder: Path, format_1: bool, exact: bool, changes: Arrays) -> Runner:
+    tokenizer, contents = read_contents(folder, format_1)
+    with refusing(folder):
+        if isinstance(network := contents.network, Transformer):
+            tensors = network.tensors | changes
+            network = replace(network, tensors=unrounded(tensors) if exact else rounded(tensors))
+            contents = replace(contents, network=network)
+            runner = Runner(tokenizer, contents, transformer_forward(network))
+        else:  # one text a call, since the graph may round on a scale that a batch shares
+            runner = Runner(tokenizer, contents, foreign_forward(network.tobytes()), batch_tokens=1)
+        if not np.isfinite(runner.probe).all():
+            raise ValueError("its embeddings are not finite numbers.")
+    return runner

@@ -25,7 +25,7 @@ _BERT = (
     "attention.output.dense attention.output.LayerNorm "
     "intermediate.dense output.dense output.LayerNorm"
 )
-_FAMILIES = dict.fromkeys(("bert", "camembert", "electra", "roberta", "xlm-roberta"), _BERT) | {
+FAMILIES = dict.fromkeys(("bert", "camembert", "electra", "roberta", "xlm-roberta"), _BERT) | {
     "distilbert": "transformer.layer: attention.q_lin attention.k_lin attention.v_lin "
     "attention.out_lin sa_layer_norm ffn.lin1 ffn.lin2 output_layer_norm",
     "mpnet": "encoder.layer: attention.attn.q attention.attn.k attention.attn.v "
@@ -59,19 +59,25 @@ class Transformer:
         return np.ascontiguousarray(self.tensors["relative"][buckets].transpose(2, 0, 1))
 
 
+def is_bert(config: dict[str, Any]) -> bool:
+    """Whether this config.json describes a `Transformer`."""
+    width = config.get("hidden_size") or config.get("dim")
+    return (
+        config.get("model_type") in FAMILIES
+        and (config.get("hidden_act") or config.get("activation")) in _NONLINEARITIES
+        and config.get("position_embedding_type", "absolute") == "absolute"
+        and config.get("embedding_size", width) == width
+        and not (config.get("is_decoder") or config.get("auto_map"))
+    )
+
+
 def read_transformer(folder: Path) -> Transformer:
     """The network of a Hugging Face folder, in float32. No pickle and no model's code is run."""
     config = read_json(folder / "config.json")
-    family = config.get("model_type")
-    if family not in _FAMILIES or config.get("is_decoder") or config.get("auto_map"):
-        raise NewsdeskError(f"it is of type {family}. Use one of: {', '.join(sorted(_FAMILIES))}.")
-    activation = config.get("hidden_act") or config["activation"]
-    placing = config.get("position_embedding_type", "absolute")
-    if activation not in _NONLINEARITIES or placing != "absolute":
-        raise NewsdeskError(f"newsdesk cannot run {activation} with {placing} positions.")
+    family, activation = config["model_type"], config.get("hidden_act") or config["activation"]
     layers = config.get("num_hidden_layers") or config["n_layers"]
 
-    stored, names = _stored(folder), dict(_names(family, layers))
+    stored, names = stored_tensors(folder), dict(_names(family, layers))
     if missing := [name for name in names.values() if name not in stored]:
         raise NewsdeskError(
             f"its weights lack {missing[0]} and {len(missing) - 1} more of the {len(names)} "
@@ -117,7 +123,7 @@ def _names(family: str, layers: int) -> Iterator[tuple[str, str]]:
         yield "relative", "encoder.relative_attention_bias.weight"
     elif family != "distilbert":
         yield "types", "embeddings.token_type_embeddings.weight"
-    stack, _, parts = _FAMILIES[family].partition(":")
+    stack, _, parts = FAMILIES[family].partition(":")
     for kind in ("weight", "bias"):
         yield f"norm.{kind}", f"embeddings.LayerNorm.{kind}"
         for layer in range(layers):
@@ -125,7 +131,7 @@ def _names(family: str, layers: int) -> Iterator[tuple[str, str]]:
                 yield f"{layer}.{ours}.{kind}", f"{stack}.{layer}.{theirs}.{kind}"
 
 
-def _stored(folder: Path) -> Arrays:
+def stored_tensors(folder: Path) -> Arrays:
     """The folder's tensors, named as those of a model with no task's head on top."""
     import ml_dtypes  # noqa: F401  (teaches NumPy bfloat16)
 
@@ -142,13 +148,15 @@ def _stored(folder: Path) -> Arrays:
     for shard in shards:
         for name, values in load_file(folder / Path(shard).name).items():
             base, _, rest = name.partition(".")
-            name = rest if base in _FAMILIES else name
+            name = rest if base in FAMILIES else name
             stored[name.replace(".gamma", ".weight").replace(".beta", ".bias")] = values
     return stored
 
 
 def _check(tensors: Arrays, config: dict[str, Any]) -> None:
     width = config.get("hidden_size") or config["dim"]
+    if len(tensors["words"]) != config["vocab_size"]:
+        raise NewsdeskError(f"its weights are not for {config['vocab_size']:,} tokens.")
     for name, values in tensors.items():
         sizes = values.shape[-1:] if name in ("words", "positions") else values.shape
         if width not in sizes and name != "relative" and not name.endswith("up.bias"):

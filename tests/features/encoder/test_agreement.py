@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from newsdesk.features.encoder.choice import ENGLISH
+from newsdesk.features.encoder.contents import GRAPH
 from newsdesk.features.encoder.encoder import Encoder
 from newsdesk.files import read_json, write_json
 from tests.encoders import PIECES, needs_hub
@@ -93,6 +94,27 @@ def test_each_family_is_read_from_under_a_head_and_from_shards(tiny, family, act
     tokens = {"tokenizer_class": "BertTokenizer", "model_max_length": 200}
     write_json(tiny / "tokenizer_config.json", tokens)
     assert_agrees(tiny)
+
+
+@pytest.mark.filterwarnings("ignore")  # of torch's exporter
+def test_another_kind_of_model_runs_from_its_own_graph(tiny, tmp_path):
+    import torch
+    import transformers
+
+    class States(torch.nn.Sequential):
+        def forward(self, ids, mask):
+            return self[0](input_ids=ids, attention_mask=mask).last_hidden_state
+
+    sizes = read_json(tiny / "config.json") | {"model_type": "albert", "initializer_range": 0.2}
+    network = transformers.AutoModel.from_config(transformers.AutoConfig.for_model(**sizes))
+    network.save_pretrained(tiny)
+    write_json(tiny / "tokenizer_config.json", {"tokenizer_class": "BertTokenizer"})
+    (tiny / "onnx").mkdir()
+    names, ones = ["input_ids", "attention_mask"], torch.ones((1, 5), dtype=torch.int64)
+    options = {"input_names": names, "dynamic_axes": {name: [0, 1] for name in names}}
+    torch.onnx.export(States(network), (ones, ones), tiny / GRAPH, dynamo=False, **options)
+    saved = Encoder(folder=str(tiny)).save(tmp_path / "saved")
+    np.testing.assert_allclose(saved.embed(TEXTS), theirs(tiny), atol=2e-5)
 
 
 @needs_hub

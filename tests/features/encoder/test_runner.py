@@ -38,6 +38,18 @@ def test_int8_is_close_to_float32(tiny, texts):
     assert 0 < np.abs(rough.embed(texts) - exact.embed(texts)).max() < 0.02
 
 
+@pytest.mark.skipif(not shutil.which("valgrind"), reason="valgrind is not installed")
+def test_int8_is_as_close_on_a_processor_without_vnni(tiny):
+    """Valgrind emulates a processor that has AVX2 at most. Sums that overflow give 0.04 here."""
+    script = (
+        "import sys; from newsdesk.features.encoder.encoder import Encoder; "
+        "print(*Encoder(folder=sys.argv[1]).embed(['doctors trial a new drug'])[0])"
+    )
+    command = ["valgrind", "--quiet", "--tool=none", sys.executable, "-c", script, tiny]
+    exact = Encoder(folder=str(tiny), precision="float32").embed(["doctors trial a new drug"])[0]
+    assert np.abs(np.array(subprocess.check_output(command).split(), float) - exact).max() < 0.01
+
+
 def test_the_cache_computes_only_new_texts_and_changes_no_byte(tiny, texts, cache):
     encoder, computed = Encoder(folder=str(tiny)), []
 
