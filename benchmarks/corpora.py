@@ -14,8 +14,8 @@ from newsdesk.corpus.split import Division, divide
 from newsdesk.settings.corpus import Corpus
 from newsdesk.settings.params import Params, read_params
 from newsdesk.settings.splitting import Split
-from newsdesk.tables import read_table
 from newsdesk.tables.clean import write_csv
+from newsdesk.tables.reader import read_table
 
 _SYLLABLES = [
     c + v for c in [*"bcdfghjklmnprstvwz", "st", "tr"] for v in ("a", "e", "i", "o", "un")

@@ -84,7 +84,7 @@ def test_an_edited_clean_file_is_refused(tmp_path, content):
 def test_reading_text_imports_no_heavy_library(tmp_path):
     (tmp_path / "t.csv").write_text("text,label\nhello,a\n")
     script = (
-        "import sys, pathlib; from newsdesk.tables import read_table;"
+        "import sys, pathlib; from newsdesk.tables.reader import read_table;"
         "read_table(pathlib.Path(sys.argv[1]));"
         "print({'numpy', 'pandas', 'pyarrow', 'python_calamine'} & set(sys.modules))"
     )

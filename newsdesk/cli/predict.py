@@ -1,6 +1,5 @@
 """`newsdesk predict`"""
 
-import re
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -59,8 +58,13 @@ def predict(
 
     if texts and file:
         raise NewsdeskError("Give texts or --input, not both.")
-    if (column or keep) and not file:
-        raise NewsdeskError("--column and --keep are for a table. Name it with --input.")
+    if not file and any(
+        each is not None
+        for each in (column, keep or None, header, columns, separator, quoting, member)
+    ):
+        raise NewsdeskError(
+            "--column, --keep and the layout options are for a table. Name it with --input."
+        )
     model = open_model(name, checkpoint)
     model = model if texts else with_merged_words(model, in_place=True)
     reads, kind = model.featurizer.reads, model.task.kind
@@ -71,19 +75,14 @@ def predict(
     if texts:
         blocks = iter([streams.argument_rows(texts, reads)])
     elif file:
-        from newsdesk.tables import Layout
+        from newsdesk.tables.layout import Layout
 
         named = tuple(columns.split(",")) if columns else None
-        layout = Layout(
-            named, header, "\t" if separator == r"\t" else separator, quoting, encoding, member
-        )
+        encoding = encoding or streams.project_encoding()
+        layout = Layout(named, header, separator, quoting, encoding, member, as_flags=True)
         blocks = streams.file_rows(file, reads, column, keep or [], layout)
     elif sys.stdin is None:
         raise NewsdeskError("Standard input is closed. Give texts, or --input.")
     else:
         blocks = streams.line_rows(sys.stdin.buffer, "Standard input", reads, encoding)
-    try:
-        write_answers((streams.answer(model, block, top, min_confidence) for block in blocks), form)
-    except NewsdeskError as error:  # the reader names its settings as params.yaml does
-        flags = r"corpus\.(header|columns|separator|quoting|encoding|member)"
-        raise NewsdeskError(re.sub(flags, r"--\1", str(error))) from None
+    write_answers((streams.answer(model, block, top, min_confidence) for block in blocks), form)

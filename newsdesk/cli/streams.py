@@ -16,7 +16,7 @@ from newsdesk.model.model import Model
 from newsdesk.model.outputs import decide
 
 if TYPE_CHECKING:
-    from newsdesk.tables import Layout
+    from newsdesk.tables.layout import Layout
 
 BLOCK_BYTES = 2**20
 _NUMBER_WIDTH = 10
@@ -124,7 +124,8 @@ def line_rows(stream: Any, name: str, reads: Columns, encoding: str | None) -> I
             raise NewsdeskError(
                 f"{name} has a line past the limit of {limits.TEXT_CHARACTERS:,} characters."
             )
-        lines += [unfinished] * bool(unfinished and not data)
+        if unfinished and not data:
+            lines.append(unfinished)
         if lines or not (data or done):
             yield Table({reads.text[0]: [line.removesuffix("\r") for line in lines]})
         done += len(lines)
@@ -132,20 +133,35 @@ def line_rows(stream: Any, name: str, reads: Columns, encoding: str | None) -> I
             return
 
 
+def project_encoding() -> str | None:
+    """The legacy encoding of the current project's corpus, which a short file may not show."""
+    from newsdesk.settings.documents import parse_yaml
+    from newsdesk.settings.paths import PARAMS, find_root
+    from newsdesk.tables.decoding import if_legacy
+
+    if not (root := find_root()) or b"encoding" not in (text := (root / PARAMS).read_bytes()):
+        return None
+    match parse_yaml(text, str(PARAMS)):
+        case {"corpus": {"encoding": str(encoding)}}:
+            return if_legacy(encoding)
+    return None
+
+
 def file_rows(
     path: Path, reads: Columns, column: str | None, keep: Sequence[str], layout: "Layout"
 ) -> Iterator[Table]:
     """The model's columns under the names that it knows them by, and those to `keep`."""
-    from newsdesk.tables import stream_lines, stream_table
+    from newsdesk.tables.reader import stream_lines, stream_table
 
     if column and len(reads.text) != 1:
         raise NewsdeskError(f"This model finds its columns by name: {listing(reads.inputs)}.")
     sources = {name: name for name in reads.inputs} | ({reads.text[0]: column} if column else {})
-    may_be_lines = reads.is_one_text and ".txt" in path.suffixes and not (column or keep)
+    is_txt = ".txt" in map(str.lower, path.suffixes)
+    may_be_lines = reads.is_one_text and is_txt and not (column or keep)
     blocks = may_be_lines and stream_lines(path, reads.text[0], layout)
     for block in blocks or stream_table(path, [*sources.values(), *keep], layout, keep_empty=True):
         kept = {block.find(name, "--keep"): block[name] for name in keep}
-        setting = "--column" * reads.is_one_text
+        setting = "--column" if reads.is_one_text else ""
         yield Table(
             kept | {name: block[block.find(each, setting)] for name, each in sources.items()},
             block.name,

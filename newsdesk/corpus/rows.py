@@ -1,7 +1,7 @@
 """The usable rows of a corpus: read, filtered, and with the incomplete ones left out."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,8 @@ from newsdesk.errors import NewsdeskError
 from newsdesk.messages import listing, plural
 from newsdesk.numerals import parse_numbers
 from newsdesk.settings.corpus import Corpus
-from newsdesk.tables import Layout, stream_table
+from newsdesk.tables.layout import Layout
+from newsdesk.tables.reader import stream_table
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,14 @@ class Rows:
 
 
 def layout_of(corpus: Corpus) -> Layout:
-    return Layout(**{field.name: getattr(corpus, field.name) for field in fields(Layout)})
+    return Layout(
+        corpus.columns,
+        corpus.header,
+        corpus.separator,
+        corpus.quoting,
+        corpus.encoding,
+        corpus.member,
+    )
 
 
 def read_rows(sources: dict[str, Path], corpus: Corpus) -> Rows:

@@ -8,21 +8,22 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TextIO
 
-from charset_normalizer import CharsetMatch, from_bytes
+import chardet
 
 from newsdesk import limits
 from newsdesk.errors import NewsdeskError
-from newsdesk.tables.archives import CHUNK_BYTES, Source
 from newsdesk.tables.layout import BLOCK_CHARACTERS
+from newsdesk.tables.raw import RawFile
 
-# With more candidates, a file with few accents is often taken for the wrong one.
-_CANDIDATES = ["utf_8", "utf_16", "utf_32", "cp1252", "cp932"]
-_MOST_CHAOS = 0.3  # Russian or Chinese read as cp1252 scores more
-_MARKS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE, codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF8)
-_SAMPLE_BYTES = 2**11  # small, so that a bad byte further on is an error and not evidence
+EVIDENCE_BYTES = 2**21
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
+# Given DOS, Mac and mainframe code pages too, chardet takes English with a £ or a ’ for one.
+_LEGACY = (
+    *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)),
+    *("gb18030", "big5hkscs", "euc-jp", "koi8-r", "iso8859-2"),
+)
 _HEAD_CHARACTERS = 2**18
 _NOT_TEXT = re.compile(r"(?:[^\0\n]{0,3}\0){4}")  # binary, or UTF-16 with no byte-order mark
-_REMEDY = "Save it as UTF-8, or set corpus.encoding (such as cp1252, cp932 or utf-16-le)."
 
 
 def longest_record() -> int:
@@ -30,29 +31,57 @@ def longest_record() -> int:
     return 8 * limits.TEXT_CHARACTERS
 
 
-@dataclass(frozen=True)
-class Text:
-    """A source with a known encoding. Every kind of line end is read as LF."""
+def detect_encoding(raw: RawFile) -> str:
+    """A stated encoding is for files that are not Unicode, so saving one as UTF-8 is safe."""
+    head, stated = raw.head(EVIDENCE_BYTES + 1), raw.layout.encoding
+    if stated:
+        check_encoding(stated, raw.layout.spell("encoding"))
+    found = chardet.detect(
+        head,
+        max_bytes=EVIDENCE_BYTES,
+        include_encodings=_UNICODE if stated else _UNICODE + _LEGACY,
+        no_match_encoding=None,
+        compat_names=False,
+    )["encoding"]
+    return found if found and not head.isascii() else stated or "utf-8"
 
-    source: Source
+
+def check_encoding(encoding: str, setting: str) -> None:
+    try:
+        "".encode(encoding)
+        io.TextIOWrapper(io.BytesIO(), encoding)
+    except (LookupError, ValueError):
+        raise NewsdeskError(
+            f'{setting}: "{encoding}" is not an encoding. Use one such as utf-8, cp1252 or cp932.'
+        ) from None
+
+
+def if_legacy(encoding: str | None) -> str | None:
+    """The encoding, unless it is one of Unicode's, which a file shows by itself."""
+    return None if not encoding or encoding.lower().startswith("utf") else encoding
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """A file with a known encoding. Every kind of line end is read as LF."""
+
+    raw: RawFile
     encoding: str
     head: str = ""  # the start, for working out the format
     has_quotes: bool = True
+    has_backslashes: bool = True
 
     @property
     def name(self) -> str:
-        return self.source.name
+        return self.raw.name
 
     @contextmanager
     def open(self) -> Iterator[TextIO]:
-        with self.source.open() as file:
+        with self.raw.open() as file:
             try:
                 yield io.TextIOWrapper(file, self.encoding)
             except UnicodeError:
-                raise NewsdeskError(
-                    f"{self.name}, line {self._undecodable_line()}: this is not {self.encoding} "
-                    f"text. {_REMEDY}"
-                ) from None
+                raise self.misfit(self._undecodable_line()) from None
 
     def pieces(self) -> Iterator[str]:
         """The text in pieces of bounded size, without a byte-order mark."""
@@ -78,10 +107,17 @@ class Text:
         if unfinished:
             yield [unfinished]
 
+    def misfit(self, line: int) -> NewsdeskError:
+        return NewsdeskError(
+            f"{self.name}, line {line}: this is not {self.encoding} text. If the lines above are, "
+            f"correct this one. Otherwise set {self.raw.layout.spell('encoding')} (such as cp1252, "
+            "cp932 or utf-16-le), or save the file as UTF-8."
+        )
+
     def _undecodable_line(self) -> int:
         decoder = codecs.getincrementaldecoder(self.encoding)()
         line = 1
-        for chunk in self.source.chunks():
+        for chunk in self.raw.chunks():
             for part in chunk.splitlines(keepends=True):
                 try:
                     line += decoder.decode(part).count("\n")
@@ -90,69 +126,16 @@ class Text:
         return line
 
 
-def as_text(source: Source, encoding: str | None) -> Text:
+def as_text(raw: RawFile) -> TextFile:
     """Go through the bytes once, so that damage or excess is refused before any row is used."""
-    sample, has_quotes = bytearray(), False
-    unfinished = b""
-    for number, chunk in enumerate(source.chunks()):
-        has_quotes = has_quotes or b'"' in chunk
-        if number == 0 and chunk.startswith(_MARKS):
-            sample += next(mark for mark in _MARKS if chunk.startswith(mark))
-        if encoding is None and len(sample) < _SAMPLE_BYTES and not sample.startswith(_MARKS):
-            unfinished = _add_to_sample(sample, unfinished + chunk)
-    if not sample:
-        _add_to_sample(sample, unfinished + b"\n")
-    text = Text(source, _checked(encoding) if encoding else _detect(sample, source.name))
-    head = ""
-    for piece in text.pieces():
-        if head := piece.lstrip("\n")[:_HEAD_CHARACTERS]:
-            break
+    marks = [(b'"' in chunk, b"\\" in chunk) for chunk in raw.chunks()]
+    text = TextFile(raw, detect_encoding(raw))
+    head = next(filter(None, (piece.lstrip("\n") for piece in text.pieces())), "")
     if not head.strip():
-        raise NewsdeskError(f"{source.name} is empty.")
+        raise NewsdeskError(f"{raw.name} is empty.")
     if _NOT_TEXT.match(head):
-        raise NewsdeskError(f"{source.name} is not {text.encoding} text. {_REMEDY}")
-    return replace(text, head=head, has_quotes=has_quotes)
-
-
-def _add_to_sample(sample: bytearray, data: bytes) -> bytes:
-    """Add the lines that are not ASCII, which alone show the encoding. Returns a cut last line."""
-    if data.isascii():
-        return data[-_SAMPLE_BYTES:].rpartition(b"\n")[2]
-    *lines, unfinished = data.replace(b"\r", b"\n").split(b"\n")
-    if len(unfinished) > CHUNK_BYTES:  # no candidate has a space or a comma inside a character
-        end = max(unfinished.rfind(b" "), unfinished.rfind(b",")) + 1
-        end = end or len(unfinished) * (len(unfinished) > longest_record())
-        lines, unfinished = [*lines, unfinished[:end]], unfinished[end:]
-    for line in lines:
-        if len(sample) < _SAMPLE_BYTES and not line.isascii():
-            sample += line + b"\n"
-    return unfinished
-
-
-def _detect(sample: bytearray, name: str) -> str:
-    matches = from_bytes(
-        sample, cp_isolation=_CANDIDATES, preemptive_behaviour=False, threshold=float("inf")
+        raise text.misfit(1)
+    quotes, backslashes = map(any, zip(*marks, strict=True))
+    return replace(
+        text, head=head[:_HEAD_CHARACTERS], has_quotes=quotes, has_backslashes=backslashes
     )
-    best = min(matches, key=_doubt, default=None)
-    if best is None or _doubt(best) > _MOST_CHAOS:
-        raise NewsdeskError(f"{name} is not text in an encoding that newsdesk can tell. {_REMEDY}")
-    return codecs.lookup(best.encoding).name
-
-
-def _doubt(match: CharsetMatch) -> float:
-    if match.encoding == "utf_8":
-        return -1  # emoji score badly, but other encodings almost never make valid UTF-8
-    # A lone curly apostrophe and its next letter are a valid kanji, so a few prove nothing.
-    return match.chaos + (0.1 - match.multi_byte_usage if match.encoding == "cp932" else 0)
-
-
-def _checked(encoding: str) -> str:
-    try:
-        "".encode(encoding)
-        io.TextIOWrapper(io.BytesIO(), encoding)
-    except (LookupError, ValueError):
-        raise NewsdeskError(
-            f'corpus.encoding: "{encoding}" is not an encoding. Use one such as utf-8, cp1252, '
-            "cp932 or utf-16."
-        ) from None
-    return encoding

@@ -2,30 +2,27 @@
 
 import csv
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 
 from newsdesk import limits
 from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError
-from newsdesk.tables.decoding import Text
+from newsdesk.tables.decoding import TextFile
 from newsdesk.tables.dialect import Dialect, find_dialect
-from newsdesk.tables.grid import Rows, to_tables
+from newsdesk.tables.grid import Grid, to_tables
 from newsdesk.tables.layout import BLOCK_ROWS, Layout
-from newsdesk.tables.quoting import is_quoted, refuse_merged_rows
+from newsdesk.tables.quoting import refuse_merged_rows, settle_quoting
 
 
-def read(text: Text, wanted: Sequence[str], layout: Layout) -> Iterator[Table]:
-    dialect = find_dialect(text, wanted, layout)
-    if layout.quoting is None:
-        blocks = _rows(text, replace(dialect, quoting=is_quoted(text, dialect)))
-        blocks = refuse_merged_rows(blocks, dialect.separator, text.name)
-    else:
-        blocks = _rows(text, dialect)
-    return to_tables(blocks, text.name, wanted, layout)
+def read(text: TextFile, wanted: Sequence[str]) -> Iterator[Table]:
+    dialect = settle_quoting(text, find_dialect(text, wanted))
+    blocks = _rows(text, dialect)
+    if text.raw.layout.quoting is None:
+        blocks = refuse_merged_rows(blocks, dialect.separator, text)
+    return to_tables(blocks, text.raw, wanted)
 
 
-def _rows(text: Text, dialect: Dialect) -> Iterator[Rows]:
+def _rows(text: TextFile, dialect: Dialect) -> Iterator[Grid]:
     fetched = 0
 
     def counted() -> Iterator[list[str]]:
@@ -48,15 +45,17 @@ def _rows(text: Text, dialect: Dialect) -> Iterator[Rows]:
             # A block ends with the piece of text in which it began, which bounds its size.
             stop = stop or min(fetched + 1, line + BLOCK_ROWS - 1)
             if line >= stop:
-                yield Rows(cells, starts[:-1])
+                yield Grid(cells, starts[:-1])
                 cells, starts, stop = [], starts[-1:], 0
     except csv.Error as error:
-        raise NewsdeskError(f"{text.name}, line {starts[-1]}: {_explain(error)}") from None
+        raise NewsdeskError(
+            f"{text.name}, line {starts[-1]}: {_explain(error, text.raw.layout)}"
+        ) from None
     if cells:
-        yield Rows(cells, starts[:-1])
+        yield Grid(cells, starts[:-1])
 
 
-def _explain(error: csv.Error) -> str:
+def _explain(error: csv.Error, layout: Layout) -> str:
     if "field limit" in str(error):
         return (
             f"a cell is longer than the limit of {limits.TEXT_CHARACTERS:,} characters. Shorten "
@@ -65,5 +64,5 @@ def _explain(error: csv.Error) -> str:
     return (
         "a quote opens a cell in this row, and no quote closes it at the cell's end. Close it, "
         'and write a quote inside a quoted cell twice (""). If this file does not quote its '
-        "cells, set corpus.quoting to false."
+        f"cells, {layout.switch('quoting', False)}."
     )

@@ -9,16 +9,18 @@ from operator import itemgetter
 from newsdesk import limits
 from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError
-from newsdesk.messages import excerpt
-from newsdesk.tables.header import Header, Row, filled, find_header
+from newsdesk.messages import excerpt, plural
+from newsdesk.tables.header import Header, find_header
 from newsdesk.tables.layout import Layout
+from newsdesk.tables.raw import RawFile
+from newsdesk.tables.titles import Cells, filled, first_data_row
 
 
 @dataclass(frozen=True)
-class Rows:
+class Grid:
     """Consecutive rows. A blank line is a row with no cells."""
 
-    cells: list[Row]
+    cells: list[Cells]
     starts: Sequence[int]  # the line, or the sheet's row, on which each starts
 
 
@@ -39,13 +41,13 @@ def check_names(names: Sequence[str], table: str) -> None:
 
 
 def to_tables(
-    blocks: Iterator[Rows], name: str, wanted: Sequence[str], layout: Layout, unit: str = "line"
+    blocks: Iterator[Grid], raw: RawFile, wanted: Sequence[str], unit: str = "line"
 ) -> Iterator[Table]:
     """One table for each block. A row that does not fit the header is an error."""
-    first = next(blocks, Rows([], []))
+    first, name = next(blocks, Grid([], [])), raw.name
     check_width(max(map(len, first.cells), default=0), name)
-    header = find_header(first.cells, wanted, layout, name)
-    first = Rows(first.cells[header.body :], first.starts[header.body :])
+    header = find_header(first.cells, wanted, raw.layout, name)
+    first = _without_titles(first, header, name, unit)
     places = _places(header, first.cells, name)
     widths = _widths(header, first.cells, places)
     unnamed = set(range(max(widths))).difference(places.values())
@@ -53,25 +55,38 @@ def to_tables(
     width, blank_lines = len(header.names), 0
     for block in chain([first], blocks):
         rows = block.cells
-        uneven = not widths.issuperset(map(len, rows))
+        uneven = set(map(len, rows)) != {width}
         if uneven or unnamed:
             for row, start in zip(rows, block.starts, strict=True):
-                if problem := _misfit(row, widths, unnamed, width):
+                if problem := _misfit(row, widths, unnamed, width, raw.layout):
                     raise NewsdeskError(f"{name}, {unit} {start}: {problem}")
-        if width == 1 and (uneven or blank_lines):
-            rows, blank_lines = _blank_lines_as_rows(rows, blank_lines)
-        elif uneven:  # only empty rows are left to be uneven, and those with no separator are gaps
-            rows = [
-                row if len(row) in widths else [""] * width
-                for row in rows
-                if len(row) in widths or len(row) > 1
-            ]
         if any(repeat in rows for repeat in repeats):
             rows = [row for row in rows if row not in repeats]
+        if width == 1 and (uneven or blank_lines):
+            rows, blank_lines = _blank_lines_as_rows(rows, blank_lines)
+        elif uneven:  # an empty row with no separator is only a gap
+            rows = [
+                row if len(row) >= width else row + [""] * (width - len(row))
+                for row in rows
+                if len(row) > 1 or filled(row)
+            ]
         yield Table({key: list(map(itemgetter(at), rows)) for key, at in places.items()}, name)
 
 
-def _places(header: Header, rows: list[Row], table: str) -> dict[str, int]:
+def _without_titles(block: Grid, header: Header, name: str, unit: str) -> Grid:
+    """The rows below the header, after any above it that are data, as in a sheet sorted with it."""
+    cells, starts, at = block.cells, list(block.starts), max(header.body - 1, 0)
+    top, is_sure = first_data_row(cells[:at], cells[header.body :], len(header.names))
+    if not is_sure:
+        raise NewsdeskError(
+            f"{name}: the header is on {unit} {starts[at]}, but {unit} {starts[top]} looks like "
+            f'data: "{excerpt(", ".join(cells[top]), 100)}". If it is, move the header to the top. '
+            "If it is a title, delete it or put an empty row under it."
+        )
+    return Grid(cells[top:at] + cells[header.body :], starts[top:at] + starts[header.body :])
+
+
+def _places(header: Header, rows: list[Cells], table: str) -> dict[str, int]:
     """Where each column stands. One with neither a name nor a value is a spreadsheet's margin."""
     named = [
         (name or f"column {place + 1}", place)
@@ -82,16 +97,17 @@ def _places(header: Header, rows: list[Row], table: str) -> dict[str, int]:
     return dict(named)
 
 
-def _widths(header: Header, rows: list[Row], places: dict[str, int]) -> set[int]:
-    """The header's width, and the first row's if they differ only by separators at the end."""
-    needed = max(places.values(), default=0) + 1
+def _widths(header: Header, rows: list[Cells], places: dict[str, int]) -> set[int]:
+    """A row may lack the unnamed cells at the end, or end in separators as the first row does."""
+    named = max((place + 1 for place, name in enumerate(header.names) if name), default=1)
+    widths = set(range(named, len(header.names) + 1))
     row = next(filter(filled, rows), header.names)
-    if len(row) >= needed and not filled(row[needed:]):
-        return {len(header.names), len(row)}
-    return {len(header.names)}
+    if len(row) >= named and not filled(row[max(places.values(), default=0) + 1 :]):
+        widths.add(len(row))
+    return widths
 
 
-def _repeats(header: Header) -> list[Row]:
+def _repeats(header: Header) -> list[Cells]:
     """The header as it comes again where files were joined end to end."""
     row = header.typed
     if row is None or filled(row) < 2 or not any(map(str.isalpha, "".join(row))):
@@ -99,7 +115,9 @@ def _repeats(header: Header) -> list[Row]:
     return [row, ["\ufeff" + row[0], *row[1:]]]
 
 
-def _misfit(row: Row, widths: set[int], unnamed: set[int], width: int) -> str | None:
+def _misfit(
+    row: Cells, widths: set[int], unnamed: set[int], width: int, layout: Layout
+) -> str | None:
     if len(row) in widths:
         for place in unnamed:
             if place < len(row) and row[place].strip():
@@ -115,14 +133,15 @@ def _misfit(row: Row, widths: set[int], unnamed: set[int], width: int) -> str | 
         if len(row) > width
         else "Add the missing cells, or put quotes around a cell that holds a line break"
     )
+    separator, quoting, columns = map(layout.spell, ("separator", "quoting", "columns"))
     return (
-        f"this row has {len(row)} cell{'s' * (len(row) > 1)}, but the table has {width} "
-        f'column{"s" * (width > 1)}: "{excerpt(" | ".join(row[:50]), 100)}". {advice}. '
-        "If the row is right, check corpus.separator, corpus.quoting and corpus.columns."
+        f"this row has {plural(len(row), 'cell')}, but the table has {plural(width, 'column')}: "
+        f'"{excerpt(" | ".join(row[:50]), 100)}". {advice}. If the row is right, check '
+        f"{separator}, {quoting} and {columns}."
     )
 
 
-def _blank_lines_as_rows(rows: list[Row], waiting: int) -> tuple[list[Row], int]:
+def _blank_lines_as_rows(rows: list[Cells], waiting: int) -> tuple[list[Cells], int]:
     """In a single column, a blank line is an empty cell unless only blank lines follow it."""
     end = len(rows)
     while end and not rows[end - 1]:

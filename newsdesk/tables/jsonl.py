@@ -1,43 +1,87 @@
-"""JSON Lines, and a JSON array of objects."""
+"""JSON Lines, a JSON array of rows, and a JSON object of such arrays."""
 
-import json
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from newsdesk.cells import Table, folded
 from newsdesk.errors import NewsdeskError
-from newsdesk.messages import excerpt
-from newsdesk.tables.decoding import Text, longest_record
-from newsdesk.tables.grid import check_names
-from newsdesk.tables.layout import BLOCK_CHARACTERS, BLOCK_ROWS
+from newsdesk.tables import label_studio
+from newsdesk.tables.decoding import TextFile
+from newsdesk.tables.grid import Grid, check_names, to_tables
+from newsdesk.tables.label_studio import Record
+from newsdesk.tables.layout import BLOCK_ROWS
+from newsdesk.tables.members import MemberError
+from newsdesk.tables.nested import as_cells, flatten, whole
+from newsdesk.tables.scanner import REMEDY, scan
 
-Record = dict[str, Any]
-
-_START = re.compile(r'\s*(\[\s*)?\{\s*("(?:[^"\\\n]|\\.)*+"\s*:|\})')
-_GAP = re.compile(r"[\s,\ufeff]*")
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
-_REMEDY = 'Write one object for each row, such as {"text": "...", "label": "..."}.'
-
-
-def recognizes(text: Text) -> bool:
-    named = text.source.suffix in (".json", ".jsonl", ".ndjson")
-    return bool(_START.match(text.head)) or named
+_START = re.compile(r'\s*((\[\s*)?\{\s*("(?:[^"\\\n]|\\.)*+"\s*:|\})|\[\s*\[\s*")')
 
 
-def read(text: Text) -> Iterator[Table]:
-    # Any row may bring a new key, so a file of several blocks is read twice.
-    blocks = _blocks(text)
-    opening = list(islice(blocks, 2))
-    columns = _columns(chain(opening, blocks), text.name)
-    records = opening[0]
-    if not columns:
+def recognizes(text: TextFile) -> bool:
+    return bool(_START.match(text.head)) or text.raw.suffix in (".json", ".jsonl", ".ndjson")
+
+
+def read(text: TextFile, wanted: Sequence[str]) -> Iterator[Table]:
+    opening = list(islice(scan(text), 2))
+    if not opening[0]:
         raise NewsdeskError(f"{text.name} is empty.")
-    if len(opening) == len(records) == 1 and all(map(_is_nested, records[0].values())):
-        raise NewsdeskError(f"{text.name} is one JSON object, not a list of rows. {_REMEDY}")
-    for records in opening if len(opening) == 1 else _blocks(text):
-        yield Table({name: _cells(records, keys) for name, keys in columns.items()}, text.name)
+    is_short = len(opening) == 1
+    if is_short and len(opening[0]) == 1 and text.head.lstrip()[0] == "{":
+        opening = _rows_of_object(opening[0][0], text, wanted)
+    first = opening[0][0]
+
+    def blocks(checked: bool = True) -> Iterable[list[Any]]:
+        return opening if is_short else scan(text, checked)
+
+    if isinstance(first, list):
+        return to_tables(_grids(blocks()), text.raw, wanted, unit="row")
+    # Any row may bring a new key, so a file of several blocks is read twice.
+    survey, rows = blocks(checked=False), blocks()
+    if label_studio.is_task(first) and not _names_keys(first, wanted):
+        names = label_studio.name_questions(blocks(checked=False), wanted)
+        survey, rows = (label_studio.as_rows(each, names) for each in (survey, rows))
+    columns = _columns((flatten(records, wanted) for records in survey), text.name)
+    return (_table(flatten(records, wanted), columns, text.name) for records in rows)
+
+
+def _rows_of_object(only: Record, text: TextFile, wanted: Sequence[str]) -> list[list[Any]]:
+    """A file's only object is a row, or else holds the rows under one of its keys."""
+    member = text.raw.layout.member
+    plain = {folded(key) for key, value in only.items() if not isinstance(value, list | dict)}
+    if not member and (plain.intersection(map(folded, wanted)) or label_studio.is_task(only)):
+        return [[only]]
+    keys = [key for key, value in only.items() if _is_rows(value)]
+    if not keys and plain:
+        return [[only]]
+    if not keys:
+        raise NewsdeskError(f"{text.name} is one JSON object, not a list of rows. {REMEDY}")
+    if member not in keys and (member or len(keys) > 1):
+        problem = f'has no member "{member}"' if member else "holds several lists of rows"
+        raise MemberError(f"{text.name} {problem}", "keys", keys, text.raw.layout)
+    rows = only[member or keys[0]]
+    return [rows[start : start + BLOCK_ROWS] for start in range(0, len(rows), BLOCK_ROWS)]
+
+
+def _is_rows(value: Any) -> bool:
+    return isinstance(value, list) and set(map(type, value)) in ({list}, {dict})
+
+
+def _names_keys(task: Record, wanted: Sequence[str]) -> bool:
+    """Whether the user finds their own way through the export, by dotted names."""
+    return any("." in name and name.partition(".")[0] in task for name in wanted)
+
+
+def _grids(blocks: Iterable[list[Any]]) -> Iterator[Grid]:
+    start = 1
+    for rows in blocks:
+        yield Grid(list(map(as_cells, rows)), range(start, start + len(rows)))
+        start += len(rows)
+
+
+def _table(records: list[Record], columns: dict[str, list[str]], name: str) -> Table:
+    return Table({column: _cells(records, keys) for column, keys in columns.items()}, name)
 
 
 def _columns(blocks: Iterable[list[Record]], name: str) -> dict[str, list[str]]:
@@ -50,106 +94,17 @@ def _columns(blocks: Iterable[list[Record]], name: str) -> dict[str, list[str]]:
             if len(set(map(folded, shape))) < len(shape):
                 distinct.update(shape)
         check_names(list(keys), name)
+    if not keys:
+        raise NewsdeskError(f"{name} is empty.")
     groups: dict[tuple[bool, str], list[str]] = {}
     for key in keys:
         groups.setdefault((True, key) if key in distinct else (False, folded(key)), []).append(key)
-    check_names([_whole(group[0]) for group in groups.values()], name)
-    return {_whole(group[0]): group for group in groups.values()}
+    check_names([whole(group[0]) for group in groups.values()], name)
+    return {whole(group[0]): group for group in groups.values()}
 
 
 def _cells(records: list[Record], keys: list[str]) -> list[str]:
     values = [record.get(keys[0]) for record in records]
     for key in keys[1:]:
         values = [record.get(key, value) for record, value in zip(records, values, strict=True)]
-    cells = [
-        value if type(value) is str else "" if value is None else _typed(value) for value in values
-    ]
-    return list(map(_whole, cells)) if _HALF_CHARACTER.search("".join(cells)) else cells
-
-
-def _whole(text: str) -> str:
-    """Text cut in the middle of an emoji leaves an escape that no file can hold."""
-    return _HALF_CHARACTER.sub("\ufffd", text)
-
-
-def _is_nested(value: Any) -> bool:
-    return isinstance(value, list | dict)
-
-
-def _typed(value: Any, depth: int = 0) -> str:
-    """A value as JSON, with its numbers as they were typed."""
-    if isinstance(value, bytes):
-        return value.decode()
-    if depth > 100:
-        return "..."
-    if isinstance(value, list):
-        return "[" + ", ".join([_typed(item, depth + 1) for item in value]) + "]"
-    if isinstance(value, dict):
-        pairs = [f"{_typed(key)}: {_typed(item, depth + 1)}" for key, item in value.items()]
-        return "{" + ", ".join(pairs) + "}"
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _record(pairs: list[tuple[str, Any]]) -> Record:
-    record = dict(pairs)
-    if len(record) < len(pairs):
-        check_names([key for key, _ in pairs], "this object")
-    return record
-
-
-# Numbers arrive as bytes, which keeps their spelling and tells them from strings.
-_DECODER = json.JSONDecoder(
-    object_pairs_hook=_record,
-    parse_int=str.encode,
-    parse_float=str.encode,
-    parse_constant=lambda word: None if word == "NaN" else word.encode(),
-)
-
-
-def _blocks(text: Text) -> Iterator[list[Record]]:
-    """The objects, in at least one block, whether they stand on lines or in an array."""
-    pieces = text.pieces()
-    buffer, at, lines = "", 0, 1
-    records: list[Record] = []
-    size, opened, closed = 0, False, False
-    in_array = text.head.lstrip().startswith("[")
-
-    def mistake(problem: str) -> NewsdeskError:
-        return NewsdeskError(f"{text.name}, line {lines + buffer.count(chr(10), 0, at)}: {problem}")
-
-    while True:
-        at = _GAP.match(buffer, at).end()  # type: ignore[union-attr]
-        mark = buffer[at : at + 1]
-        if mark == "{" and not closed:
-            try:
-                record, end = _DECODER.raw_decode(buffer, at)
-            except json.JSONDecodeError as error:
-                problem = f"this is not valid JSON ({error.msg.removesuffix(' at')}). {_REMEDY}"
-            except NewsdeskError as error:
-                raise mistake(str(error)) from None
-            except RecursionError:
-                raise mistake(f"this object is nested too deeply. {_REMEDY}") from None
-            else:
-                if len(records) == BLOCK_ROWS or size > BLOCK_CHARACTERS:
-                    yield records
-                    records, size = [], 0
-                records.append(record)
-                size, at = size + end - at, end
-                continue
-        elif in_array and not closed and mark == ("]" if opened else "["):
-            opened, closed, at = True, opened, at + 1
-            continue
-        elif mark:
-            found = excerpt(buffer[at : at + 100].partition("\n")[0])
-            raise mistake(f"{found} is not a row of the table. {_REMEDY}")
-        # The piece has ended, perhaps in the middle of an object.
-        if len(buffer) - at > longest_record():
-            raise mistake(f"this object is too long, or {problem}")
-        if (piece := next(pieces, None)) is None:
-            break
-        buffer, at, lines = buffer[at:] + piece, 0, lines + buffer.count("\n", 0, at)
-    if mark:
-        raise mistake(problem)
-    if in_array and not closed:
-        raise mistake("the array is never closed, so the file is cut short. Save it again.")
-    yield records
+    return as_cells(values)

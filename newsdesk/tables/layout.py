@@ -1,6 +1,6 @@
 """What a user may state about a file, and the size of the blocks that it is read in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 BLOCK_ROWS = 20_000
 BLOCK_CHARACTERS = 2**21
@@ -15,4 +15,15 @@ class Layout:
     separator: str | None = None
     quoting: bool | None = None
     encoding: str | None = None
-    member: str | None = None  # the file inside a zip, or the Excel sheet
+    member: str | None = None  # a file in a zip, a sheet, or a key of a JSON object
+    as_flags: bool = field(default=False, compare=False)  # else the user states it in params.yaml
+
+    def spell(self, setting: str) -> str:
+        """A setting as the user would write it."""
+        return f"--{setting}" if self.as_flags else f"corpus.{setting}"
+
+    def switch(self, setting: str, on: bool) -> str:
+        """How to turn a setting on or off."""
+        if self.as_flags:
+            return f"add --{setting}" if on else f"add --no-{setting}"
+        return f"set corpus.{setting} to {str(on).lower()}"

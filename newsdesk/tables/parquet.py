@@ -1,37 +1,29 @@
 """Parquet files."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from newsdesk.cells import Table
+from newsdesk.cells import Table, folded
 from newsdesk.errors import NewsdeskError
-from newsdesk.tables.archives import Source, check_size
 from newsdesk.tables.grid import check_names
 from newsdesk.tables.layout import BLOCK_CHARACTERS, BLOCK_ROWS
+from newsdesk.tables.raw import RawFile, check_size, reporting_damage
 
 
-def read(source: Source) -> Iterator[Table]:
-    import pyarrow
+def read(raw: RawFile, wanted: Sequence[str]) -> Iterator[Table]:
+    from pyarrow import ArrowException
 
-    with source.seekable() as file:
-        try:
-            yield from _tables(file, source.name)
-        except NewsdeskError:
-            raise
-        except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
-            raise NewsdeskError(
-                f"{source.name} is damaged or cut short ({str(error).strip()}). "
-                "Download or save it again."
-            ) from None
+    with raw.seekable() as file, reporting_damage(raw.name, ArrowException):
+        yield from _tables(file, raw.name, wanted)
 
 
-def _tables(file: Any, name: str) -> Iterator[Table]:
+def _tables(file: Any, name: str, wanted: Sequence[str]) -> Iterator[Table]:
     from pyarrow.parquet import ParquetFile
 
     parquet = ParquetFile(file, page_checksum_verification=True)
-    names = [key for key in parquet.schema_arrow.names if not key.startswith("__index_level_")]
-    check_names(names, name)
+    names = list(_columns(parquet.schema_arrow.empty_table(), wanted))
+    check_names(parquet.schema_arrow.names, name)
     if not names:
         raise NewsdeskError(f"{name} is empty.")
     about = parquet.metadata
@@ -43,11 +35,27 @@ def _tables(file: Any, name: str) -> Iterator[Table]:
     for batch in parquet.iter_batches(block_rows, use_threads=False):
         size, rows = size + batch.nbytes, rows + batch.num_rows
         check_size(size, name)  # a repeated value is stored once, so the file may say too little
-        yield Table({key: _cells(batch.column(key)) for key in names}, name)
+        yield Table({key: _cells(each) for key, each in _columns(batch, wanted).items()}, name)
     if rows != about.num_rows:
         raise ValueError(f"it promises {about.num_rows:,} rows and holds {rows:,}")
     if not rows:
         yield Table({key: [] for key in names}, name)
+
+
+def _columns(batch: Any, wanted: Sequence[str]) -> dict[str, Any]:
+    """The fields of a struct are columns with dotted names, unless it is wanted whole."""
+    from pyarrow.types import is_struct
+
+    columns, whole = {}, set(map(folded, wanted))
+    waiting = list(zip(batch.schema.names, batch.columns, strict=True))
+    while waiting:
+        name, column = waiting.pop(0)
+        if is_struct(column.type) and folded(name) not in whole:
+            names = [f"{name}.{field.name}" for field in column.type]
+            waiting[:0] = zip(names, column.flatten(), strict=True)
+        elif not name.startswith("__index_level_"):
+            columns[name] = column
+    return columns
 
 
 def _cells(column: Any) -> list[str]:

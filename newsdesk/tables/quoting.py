@@ -5,18 +5,22 @@ corpora do not, and reading those with quoting swallows the rows between two str
 """
 
 import csv
+import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
+from operator import sub
 
 from newsdesk.errors import NewsdeskError
-from newsdesk.tables.decoding import Text
+from newsdesk.tables.decoding import TextFile
 from newsdesk.tables.dialect import ONE_COLUMN, Dialect
-from newsdesk.tables.grid import Rows
-from newsdesk.tables.header import Row
+from newsdesk.tables.grid import Grid
+from newsdesk.tables.titles import Cells
 
 _QUOTED_CELL = re.compile(r'(?:^|(?<=\t))"(?:[^"]|"")*+"(?=\t|$)')
+_ESCAPED_CELL = re.compile(r'(^|\t)"[^"\t]*\\"')
 _NEEDS_QUOTES = re.compile(r'["\t\n]')
 
 
@@ -34,10 +38,41 @@ class _Evidence:
     doubtful: int | None = None  # the first line of a row that may be several
 
 
-def is_quoted(text: Text, dialect: Dialect) -> bool:
-    """Whether to read with quotes, judged on the whole file."""
+def settle_quoting(text: TextFile, dialect: Dialect) -> Dialect:
+    """The dialect that a file's start suggests, with its quotes judged on the whole file."""
+    stated = text.raw.layout.quoting
+    if stated is False or dialect.quote == "'":
+        return dialect
+    doubled = replace(dialect, quote='"', escaped=False)
+    if text.has_quotes and text.has_backslashes and _is_escaped(text, doubled):
+        return replace(doubled, escaped=True)
+    return doubled if stated or _is_quoted(text, doubled) else replace(doubled, quote=None)
+
+
+def _is_escaped(text: TextFile, doubled: Dialect) -> bool:
+    """Whether the file reads well only if a backslash escapes a quote, as Spark writes it."""
+    if not any('\\"' in piece for piece in text.pieces()):
+        return False
+    faults = _faults(text, doubled)
+    if not faults or _faults(text, replace(doubled, escaped=True)) >= faults:
+        return False
+    # Between tabs, quotes are text unless one had to be escaped inside a quoted cell.
+    lines = chain.from_iterable(text.lines())
+    return doubled.separator != "\t" or any(map(_ESCAPED_CELL.search, lines))
+
+
+def _faults(text: TextFile, dialect: Dialect) -> float:
+    """How many rows are not of the usual width. Infinite if the quotes do not pair up."""
+    try:
+        widths = Counter(map(len, filter(None, dialect.reader(chain.from_iterable(text.lines())))))
+    except csv.Error:
+        return math.inf
+    return widths.total() - max(widths.values(), default=0)
+
+
+def _is_quoted(text: TextFile, dialect: Dialect) -> bool:
     one_column = dialect.separator == ONE_COLUMN
-    if dialect.separator != "\t" and (not one_column or text.source.suffix == ".csv"):
+    if dialect.separator != "\t" and (not one_column or text.raw.suffix == ".csv"):
         return True
     if not text.has_quotes:
         return False
@@ -49,28 +84,24 @@ def is_quoted(text: Text, dialect: Dialect) -> bool:
         throughout = found.header or found.quoted >= max(found.rows - 1, 2)
         return bool(found.needed) or by_excel or throughout
     if found.needed or one_column:
-        raise _ambiguous(text.name, found.doubtful)
+        raise _ambiguous(text, found.doubtful)
     return False
 
 
-def refuse_merged_rows(blocks: Iterator[Rows], separator: str, name: str) -> Iterator[Rows]:
+def refuse_merged_rows(blocks: Iterator[Grid], separator: str, text: TextFile) -> Iterator[Grid]:
     """Stop at a quoted cell whose lines are whole rows, with values that other rows have too."""
     for block in blocks:
-        if block.starts[-1] - block.starts[0] >= len(block.cells) or _spans_lines(block.cells[-1]):
-            known: set[tuple[int, str]] = set()
-            for row, start in zip(block.cells, block.starts, strict=True):
-                if _spans_lines(row) and (hidden := _hidden_cells(row, separator)):
-                    known = known or {pair for cells in block.cells for pair in enumerate(cells)}
-                    if hidden & known:
-                        raise _ambiguous(name, start)
+        known: set[tuple[int, str]] = set()
+        heights = map(sub, [*block.starts[1:], math.inf], block.starts)  # the last is not known
+        for at in [at for at, height in enumerate(heights) if height > 1]:
+            if hidden := _hidden_cells(block.cells[at], separator):
+                known = known or {pair for cells in block.cells for pair in enumerate(cells)}
+                if hidden & known:
+                    raise _ambiguous(text, block.starts[at])
         yield block
 
 
-def _spans_lines(row: Row) -> bool:
-    return "\n" in "".join(row)
-
-
-def _hidden_cells(row: Row, separator: str) -> set[tuple[int, str]]:
+def _hidden_cells(row: Cells, separator: str) -> set[tuple[int, str]]:
     """The cells that quotes hide, with their columns, if each line of `row` is as wide as it."""
     lines = [line.split(separator) for line in separator.join(row).split("\n") if line]
     if len(row) < 2 or len(lines) < 2 or any(len(line) != len(row) for line in lines):
@@ -81,15 +112,16 @@ def _hidden_cells(row: Row, separator: str) -> set[tuple[int, str]]:
     return {(place, cell) for place, cell in hidden if cell.strip()}
 
 
-def _ambiguous(name: str, line: int) -> NewsdeskError:
+def _ambiguous(text: TextFile, line: int) -> NewsdeskError:
+    switch = text.raw.layout.switch
     return NewsdeskError(
-        f"{name}, line {line}: a quote opens here and closes on a later line, but the lines "
-        "look like rows of their own. If they are one cell, set corpus.quoting to true. If the "
-        "quotes are part of the text, set it to false."
+        f"{text.name}, line {line}: a quote opens here and closes on a later line, but the lines "
+        f"look like rows of their own. If they are one cell, {switch('quoting', True)}. If the "
+        f"quotes are part of the text, {switch('quoting', False)}."
     )
 
 
-def _gather(text: Text, dialect: Dialect) -> _Evidence:
+def _gather(text: TextFile, dialect: Dialect) -> _Evidence:
     found = _Evidence()
     lines: list[str] = []
 
@@ -98,7 +130,7 @@ def _gather(text: Text, dialect: Dialect) -> _Evidence:
             lines.append(line)
             yield line
 
-    reader = replace(dialect, quoting=True).reader(remembered())
+    reader = dialect.reader(remembered())
     while True:
         lines.clear()
         try:

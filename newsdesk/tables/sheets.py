@@ -9,32 +9,32 @@ from typing import TYPE_CHECKING
 from newsdesk.cells import Table, folded
 from newsdesk.errors import NewsdeskError
 from newsdesk.messages import listing
-from newsdesk.tables.archives import Source
-from newsdesk.tables.grid import Rows, to_tables
-from newsdesk.tables.header import SAMPLE_ROWS, best_match
-from newsdesk.tables.layout import BLOCK_CHARACTERS, BLOCK_ROWS, Layout
+from newsdesk.tables.grid import Grid, to_tables
+from newsdesk.tables.header import TITLE_ROWS, best_match
+from newsdesk.tables.layout import BLOCK_CHARACTERS, BLOCK_ROWS
+from newsdesk.tables.members import MemberError
+from newsdesk.tables.raw import RawFile
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
 
-def read(source: Source, wanted: Sequence[str], layout: Layout) -> Iterator[Table]:
+def read(raw: RawFile, wanted: Sequence[str]) -> Iterator[Table]:
     from python_calamine import CalamineWorkbook
 
-    with source.seekable() as file, _reporting_damage(source.name):
-        sheet = _choose_sheet(CalamineWorkbook.from_filelike(file), source, wanted)
-    return to_tables(_rows(sheet, source.name), source.name, wanted, layout, unit="row")
+    with raw.seekable() as file, _reporting_damage(raw.name):
+        sheet = _choose_sheet(CalamineWorkbook.from_filelike(file), raw, wanted)
+    return to_tables(_rows(sheet, raw.name), raw, wanted, unit="row")
 
 
-def _choose_sheet(
-    book: "CalamineWorkbook", source: Source, wanted: Sequence[str]
-) -> "CalamineSheet":
+def _choose_sheet(book: "CalamineWorkbook", raw: RawFile, wanted: Sequence[str]) -> "CalamineSheet":
     """The stated sheet, else the only one with cells, else the only one with the wanted names."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
-    if source.member is not None:
-        problem = f'has no sheet "{source.member}"'
-        names = [name for name in book.sheet_names if folded(name) == folded(source.member)]
+    member = raw.layout.member
+    if member is not None:
+        problem = f'has no sheet "{member}"'
+        names = [name for name in book.sheet_names if folded(name) == folded(member)]
     else:
         problem = "has several sheets"
         names = [
@@ -45,30 +45,27 @@ def _choose_sheet(
     sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     sheets = [sheet for sheet in sheets if sheet.height]
     if names and not sheets:
-        raise NewsdeskError(f"{source.name}: sheet {listing(names)} is empty.")
+        raise NewsdeskError(f"{raw.name}: sheet {listing(names)} is empty.")
     if len(sheets) > 1:
-        heads = [[_row(row) for row in islice(s.iter_rows(), SAMPLE_ROWS)] for s in sheets]
+        heads = [[_row(row) for row in islice(s.iter_rows(), TITLE_ROWS)] for s in sheets]
         counts = [best_match(head, wanted)[1] for head in heads]
         sheets = [sheet for sheet, n in zip(sheets, counts, strict=True) if n == max(counts)]
     if len(sheets) != 1:
-        raise NewsdeskError(
-            f"{source.name} {problem}. Its sheets are: {listing(book.sheet_names)}. "
-            "Set corpus.member to one of them."
-        )
+        raise MemberError(f"{raw.name} {problem}", "sheets", book.sheet_names, raw.layout)
     return sheets[0]
 
 
-def _rows(sheet: "CalamineSheet", name: str) -> Iterator[Rows]:
+def _rows(sheet: "CalamineSheet", name: str) -> Iterator[Grid]:
     cells, size, start = [], 0, 1
     with _reporting_damage(name):
         for values in sheet.iter_rows():
             cells.append(row := _row(values))
             size += len(row) + sum(map(len, row))
             if len(cells) == BLOCK_ROWS or size > BLOCK_CHARACTERS:
-                yield Rows(cells, range(start, start + len(cells)))
+                yield Grid(cells, range(start, start + len(cells)))
                 cells, size, start = [], 0, start + len(cells)
     if cells:
-        yield Rows(cells, range(start, start + len(cells)))
+        yield Grid(cells, range(start, start + len(cells)))
 
 
 def _row(values: Sequence[object]) -> list[str]:

@@ -132,3 +132,27 @@ def test_answers_come_as_lines_arrive_and_a_closed_pipe_ends_it_quietly(folders)
         process.stdout.close()
         print(BUSINESS, file=process.stdin)
         assert process.stderr.read() == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "rows"),
+    [("LINES.TXT", [], 5), ("header_sorted_in.csv", [], 60), ("by_class", ["--keep", "id"], 42)],
+)
+def test_files_as_people_export_them_get_an_answer_for_each_row(answers, name, options, rows):
+    assert len(answers("ngrams", "--input", forms.CASES / name, *options)) == rows
+
+
+@pytest.mark.parametrize("encoding", ["cp1254", "utf-8"])
+def test_a_file_too_short_to_show_its_encoding_is_read_as_the_projects_corpus_is(
+    answers, tmp_path, monkeypatch, encoding
+):
+    (tmp_path / "stages").mkdir()
+    (tmp_path / "params.yaml").write_text("corpus: {encoding: cp1254}")
+    (tmp_path / "a.csv").write_text("text\nthe dağ\n", encoding)
+    monkeypatch.chdir(tmp_path)
+    assert answers("ngrams", "--input", "a.csv")[0]["text"] == "the dağ"
+
+
+def test_layout_options_without_a_file_are_refused(answers):
+    with pytest.raises(NewsdeskError, match="Name it with --input"):
+        answers("ngrams", HEALTH, "--no-header")

@@ -14,8 +14,9 @@ import numpy as np
 from newsdesk.cells import concatenate
 from newsdesk.errors import NewsdeskError
 from newsdesk.numerals import decimal_mark, parse_numbers
-from newsdesk.tables import Layout, stream_lines, stream_table
 from newsdesk.tables.clean import read_csv, write_csv
+from newsdesk.tables.layout import Layout
+from newsdesk.tables.reader import stream_lines, stream_table
 from tests.fuzz.driver import mutate
 from tests.tables import forms
 
@@ -27,7 +28,7 @@ STATED = {
     "separator": [",", "\t", " ", ";"],
     "quoting": [True, False],
     "encoding": ["utf-8", "cp932", "utf-16", "latin-1"],
-    "member": ["data", "data.csv"],
+    "member": ["data", "data.csv", "train"],
 }
 PACKERS = [
     lambda content: gzip.compress(content, mtime=0),
@@ -46,10 +47,16 @@ def samples():
         'ham\t"opens\nspam\tcloses"\nham\tplain\n',
         "text\none\n\ntwo, three\n",
         "__label__a one\n__label__b two\n",
+        "__label__a,one\n__label__a __label__b,two\n",
+        forms.delimited(quotechar="'") + r'"say \"no\"",a',
+        forms.delimited([*forms.ROWS[1:4], forms.ROWS[0], *forms.ROWS[4:]], "@"),
+        json.dumps({"train": forms.ROWS, "test": [{"a": {"text": "b"}}]}),
+        json.dumps(json.loads((forms.CASES / "nested_export.json").read_text())[:2]),
         forms.json_lines(),
         json.dumps([{"text": [1.5, {"a": None}], "label": True}, {"Text": "b"}], indent=1),
     ]
     binary = [forms.xlsx(), forms.ods(), forms.xls(), forms.parquet(compression="none")]
+    binary.append(forms.zipped({"a/1.txt": "one", "a/2.txt": "two", "b/1.txt": "three"}))
     return [text.encode() for text in texts] * 2 + [texts[0].encode("utf-16"), *binary]
 
 

@@ -5,10 +5,13 @@ import io
 import json
 import struct
 import zipfile
+from pathlib import Path
 from xml.sax.saxutils import escape
 
-from newsdesk.tables import Layout, read_table
+from newsdesk.tables.layout import Layout
+from newsdesk.tables.reader import read_table
 
+CASES = Path(__file__).parent / "cases"
 WANTED = ("text", "label")
 ROWS = [
     ["text", "label"],

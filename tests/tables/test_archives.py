@@ -9,7 +9,7 @@ import pytest
 
 from newsdesk import limits
 from newsdesk.errors import NewsdeskError
-from newsdesk.tables import read_table, stream_table
+from newsdesk.tables.reader import read_table, stream_table
 from tests.tables import forms
 from tests.tables.forms import CLEAN, WANTED, delimited, read, zipped
 

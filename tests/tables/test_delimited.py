@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsdesk.errors import NewsdeskError
-from newsdesk.tables import Layout, read_table, stream_table
-from tests.tables.forms import CLEAN, ROWS, WANTED, delimited, read
+from newsdesk.tables.layout import Layout
+from newsdesk.tables.reader import read_table, stream_table
+from tests.tables.forms import CASES, CLEAN, ROWS, WANTED, delimited, read
 
 SAVED = {
     "commas": delimited(),
@@ -30,6 +31,13 @@ SAVED = {
     "an empty first column": delimited([["", *row] for row in ROWS]),
     "spaces around names": delimited([[" text", "label "], *ROWS[1:]]),
     "a space after each comma": delimited(quoting=csv.QUOTE_ALL).replace('","', '", "'),
+    "backslashes before quotes": delimited(
+        doublequote=False, escapechar="\\", quoting=csv.QUOTE_ALL
+    ),
+    "single quotes": delimited(quotechar="'"),
+    "every cell in single quotes": delimited(separator=";", quotechar="'", quoting=csv.QUOTE_ALL),
+    "an unusual separator": delimited(separator="~"),
+    "rows without the unnamed cells": delimited([[*row, "", ""] for row in ROWS[:3]] + ROWS[3:]),
     "two files joined": delimited([*ROWS[:3], ROWS[0], *ROWS[3:]]),
 }
 
@@ -43,6 +51,54 @@ def test_a_file_as_people_save_it_equals_the_clean_one(tmp_path, form, wanted):
 def test_names_in_another_case_are_found_below_a_title_as_wide_as_the_table(tmp_path):
     content = "Exported,today\n" + delimited([["TEXT", "Label"], *ROWS[1:]])
     assert read(tmp_path, content) == {"TEXT": CLEAN["text"], "Label": CLEAN["label"]}
+
+
+def test_published_dialects_give_every_row():
+    spark = read_table(CASES / "backslash_quotes.csv", WANTED)
+    assert spark["text"][1] == 'Help blank my screen error today "now", ok'
+    at = read_table(CASES / "at_separator.txt", ("1", "2"))
+    assert at["1"][0] == "Fee , my price payment since please ."
+    short = read_table(CASES / "short_rows.csv", WANTED)
+    fasttext = read_table(CASES / "ft_comma.txt")
+    for labels in spark["label"], at["2"], short["label"], fasttext["label"]:
+        assert labels == ["billing", "bugs", "shipping"] * 20
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_backslashes_are_judged_on_the_whole_file_and_others_stay(tmp_path, separator):
+    lines = ["text~label", *["in C:\\new folder~a"] * 25_000, r'"say \"no\", to \\"~b']
+    texts = read(tmp_path, "\n".join(lines).replace("~", separator))["text"]
+    assert texts[-2:] == ["in C:\\new folder", 'say "no", to \\']
+
+
+def test_a_backslash_before_a_quote_is_text_in_a_standard_file(tmp_path):
+    texts = ["a, C:\\", 'say \\"no\\"']
+    assert read(tmp_path, delimited([WANTED, *zip(texts, "ab", strict=True)]))["text"] == texts
+
+
+def test_an_apostrophe_may_be_escaped_between_single_quotes(tmp_path):
+    columns = read(tmp_path, "'it\\'s late, again',a\n'fine',b\n", wanted=("1", "2"))
+    assert columns["1"] == ["it's late, again", "fine"]
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_few_texts_in_single_quotes_keep_them(tmp_path, separator):
+    texts = ["'Jaws'", "'Tis late", "the dogs'", "plain"]
+    content = delimited([WANTED, *zip(texts, "abab", strict=True)], separator)
+    assert read(tmp_path, content)["text"] == texts
+
+
+@pytest.mark.parametrize("wanted", [("1",), ()])
+def test_a_mark_in_every_text_of_a_list_is_no_separator(tmp_path, wanted):
+    texts = ["thanks @ann for it", "ask @bob about that", "hi @cy"]
+    assert read(tmp_path, "\n".join(texts), "a.txt", wanted, header=False) == {"1": texts}
+
+
+def test_settings_are_spelt_as_flags_where_they_are_flags(tmp_path):
+    with pytest.raises(NewsdeskError, match=r"add --quoting\. .* add --no-quoting\."):
+        read(tmp_path, 'text,label\n"open,x\nsize 5",x\n', as_flags=True)
+    with pytest.raises(NewsdeskError, match=r'"see corpus\.header"\..* check --separator'):
+        read(tmp_path, "text,label\nsee corpus.header\n", as_flags=True)
 
 
 def test_decimal_commas_between_semicolons_stay_in_their_cells(tmp_path):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsdesk.errors import NewsdeskError
-from newsdesk.tables import stream_table
+from newsdesk.tables.reader import stream_table
 from tests.tables import forms
 from tests.tables.forms import CLEAN, ROWS, WANTED, read
 
@@ -145,6 +145,20 @@ def test_fasttext_lines_give_a_label_and_a_text(tmp_path):
     }
 
 
-def test_several_fasttext_labels_on_a_line_are_refused(tmp_path):
-    with pytest.raises(NewsdeskError, match=r"line 2: this text has several labels \(a, b\)"):
-        read(tmp_path, "__label__a one\n__label__a __label__b two\n", "train.txt")
+def test_several_fasttext_labels_on_a_line_make_a_list(tmp_path):
+    columns = read(tmp_path, "__label__a one\n__label__a two __label__é\n", "train.txt")
+    assert columns == {"label": ["a", '["a", "é"]'], "text": ["one", "two"]}
+
+
+@pytest.mark.parametrize("comma", [",", " , ", ";"])
+def test_a_comma_may_follow_a_fasttext_label(tmp_path, comma):
+    lines = ["__label__1~well, yes", '__label__2~"a ""b"", c"', "__label__1,__label__2~both"]
+    assert read(tmp_path, "\n".join(lines).replace("~", comma), "train.txt") == {
+        "label": ["1", "2", '["1", "2"]'],
+        "text": ["well, yes", 'a "b", c', "both"],
+    }
+
+
+def test_a_text_that_runs_over_a_fasttext_line_is_refused(tmp_path):
+    with pytest.raises(NewsdeskError, match="line 2: this line does not start with a label"):
+        read(tmp_path, '__label__a,"one\ntwo"\n__label__b,three\n')

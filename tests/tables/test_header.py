@@ -1,7 +1,10 @@
+from collections import Counter
+
 import pytest
 
 from newsdesk.errors import NewsdeskError
-from tests.tables.forms import CLEAN, ROWS, WANTED, delimited, read
+from newsdesk.tables.reader import read_table
+from tests.tables.forms import CASES, CLEAN, ROWS, WANTED, delimited, read, xlsx
 
 NUMBERED = {"1": CLEAN["text"], "2": CLEAN["label"]}
 
@@ -73,3 +76,31 @@ def test_stated_names_are_given_to_the_columns(tmp_path, rows, header):
 def test_too_many_stated_names_are_refused(tmp_path):
     with pytest.raises(NewsdeskError, match=r"line 1: .*has 3 columns.*corpus\.columns"):
         read(tmp_path, "a\tx\nb\ty\n", columns=("id", *WANTED))
+
+
+@pytest.mark.parametrize("wanted", [WANTED, ("text",), ("text", "id"), ()])
+def test_rows_above_a_header_that_was_sorted_with_them_are_data(wanted):
+    table = read_table(CASES / "header_sorted_in.csv", wanted)
+    assert sorted(map(int, table["id"])) == list(range(1, 61))
+    assert list(Counter(table["label"]).values()) == [20, 20, 20]
+
+
+@pytest.mark.parametrize("wanted", [WANTED, ("text",), ()])
+@pytest.mark.parametrize("place", [1, 2, 30, 75, 90])
+@pytest.mark.parametrize("write", [delimited, lambda rows: xlsx(data=rows)], ids=["csv", "xlsx"])
+def test_a_header_is_found_wherever_sorting_has_put_it(tmp_path, write, place, wanted):
+    rows = [[f"Ticket {at} is open", "abc"[at // 30]] for at in range(90)]
+    columns = read(tmp_path, write([*rows[:place], WANTED, *rows[place:]]), wanted=wanted)
+    assert list(map(list, zip(columns["text"], columns["label"], strict=True))) == rows
+
+
+def test_a_lone_row_above_the_header_that_may_be_data_is_asked_about(tmp_path):
+    rows = [["My card was declined", "cards"], *ROWS]
+    with pytest.raises(NewsdeskError, match="header is on line 2, but line 1 looks like data"):
+        read(tmp_path, delimited(rows))
+    assert read(tmp_path, delimited([rows[0], [], *ROWS])) == CLEAN
+
+
+def test_a_table_of_facts_above_the_header_is_not_data(tmp_path):
+    facts = [["Exported by", "Ann"], ["Taken on", "Monday"], ["Source system", "desk"], []]
+    assert read(tmp_path, delimited([*facts, *ROWS])) == CLEAN

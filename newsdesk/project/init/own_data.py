@@ -17,7 +17,7 @@ from newsdesk.settings.check import check_section
 from newsdesk.settings.corpus import Corpus
 from newsdesk.settings.recommended import column_training, ngram_training
 from newsdesk.settings.training import Training
-from newsdesk.tables import read_table
+from newsdesk.tables.reader import read_table
 
 BASELINE_EPOCHS, BASELINE_STEPS = 30, 3_000_000
 
