@@ -13,7 +13,7 @@ from pathlib import Path
 from newsdesk import limits
 from newsdesk.cells import Table, concatenate, folded
 from newsdesk.errors import NewsdeskError
-from newsdesk.tables import delimited, fasttext, contents, jsonl, parquet, sheets
+from newsdesk.tables import contents, delimited, fasttext, jsonl, parquet, sheets
 from newsdesk.tables.archives import open_raw
 from newsdesk.tables.decoding import as_text, detect_encoding
 from newsdesk.tables.layout import Layout
