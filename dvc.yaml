@@ -17,7 +17,9 @@ stages:
   split:
     cmd: python -m stages.split
     deps: [data/settings/split.json, data/download/corpus]
-    outs: [data/split]
+    outs:
+      - data/split
+      - split.lock: {cache: false, persist: true}  # it is read too, so that rows keep their parts
 
   # With `vectors: {}` or `encoder: {}` in params.yaml, the stages that loop over them do not exist.
   download_vectors:
@@ -50,7 +52,7 @@ stages:
         - data/split/train.csv
         - data/split/valid.csv
         - data/split/test.csv
-        - data/split/truth.safetensors
+        - data/split/targets.safetensors
         - data/${item.needs}
       outs:
         - data/features/${key}

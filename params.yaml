@@ -7,6 +7,7 @@ corpus:
   columns: [ID, TITLE, URL, PUBLISHER, CATEGORY, STORY, HOSTNAME, TIMESTAMP]
   separator: "\t"
   quoting: false  # a headline may open a quote and never close it
+  id: ID
   text: TITLE
   label: CATEGORY
   task: classification

@@ -11,15 +11,16 @@ import numpy as np
 from benchmarks import corpora
 from benchmarks.measure import ROOT, table
 from benchmarks.peers import CLASSIFIERS
-from newsdesk.corpus.split import Division
+from newsdesk.cells import Table, concatenate
+from newsdesk.corpus.split import SplitCorpus
 from newsdesk.downloads.descriptors import describe
-from newsdesk.evaluation.scores import calibration_error
+from newsdesk.features.block import Context, Documents
 from newsdesk.features.embeddings import EmbeddingSettings, Encoder
-from newsdesk.features.featurizer import fit_featurizer
 from newsdesk.project.vectors import cached_store
 from newsdesk.settings.features import FeatureSet
 from newsdesk.settings.training import Variant
-from newsdesk.training.examples import Labelled
+from newsdesk.tasks.probabilities import calibration_error
+from newsdesk.training.data import featurized
 from newsdesk.training.fit import fit
 
 SEEDS = range(5)
@@ -32,11 +33,9 @@ def run() -> str:
     for seed in SEEDS:
         for found, group in (random, None), (grouped, "STORY"):
             for name, (features, variant) in _variants().items():
-                probabilities, truth = _pipeline(
-                    corpora.news_division(seed, group), features, variant
-                )
+                probabilities, truth = _pipeline(corpora.news_split(seed, group), features, variant)
                 found[name].append(np.mean(probabilities.argmax(axis=1) == truth))
-                errors[name] += [calibration_error(probabilities, truth)] * (group is None)
+                errors[name] += [] if group else [calibration_error(probabilities, truth)]
             for name in list(CLASSIFIERS)[1:]:
                 found[name].append(_accuracy(name, corpora.news(seed, group)))
     _draw(random, grouped)
@@ -76,7 +75,7 @@ def _variants() -> dict[str, tuple[FeatureSet, Variant]]:
     params, variants = corpora.news_params(), {}
     for name, variant in params.models.items():
         features = params.features[variant.features]
-        variants[f"`{name}`" + ON_VECTORS * bool(features.vectors)] = features, variant
+        variants[f"`{name}`" + (ON_VECTORS if features.vectors else "")] = features, variant
     if find_spec("transformers"):
         features, variant = variants["`ngrams`"]
         variants["`encoder` (e5-small-v2)"] = (
@@ -87,33 +86,26 @@ def _variants() -> dict[str, tuple[FeatureSet, Variant]]:
 
 
 def _pipeline(
-    division: Division, features: FeatureSet, variant: Variant
+    split: SplitCorpus, features: FeatureSet, variant: Variant
 ) -> tuple[np.ndarray, np.ndarray]:
     """What the featurize, train and evaluate stages do: test probabilities, and the truth."""
-    tables, truth, corpus = division.tables, division.truth, corpora.news_params().corpus
-    vectors = cached_store(corpora.sample_vectors())
+    columns = features.reads(corpora.news_params().corpus)
 
-    def embedded(part: str) -> np.ndarray | None:
-        return (
-            np.array([_embeddings()[text] for text in tables[part]["TITLE"]])
-            if features.embeddings
-            else None
-        )
+    def documents(table: Table) -> Documents:
+        rows = [_embeddings()[text] for text in table["TITLE"]] if features.embeddings else None
+        return Documents(table, columns, rows and np.array(rows))
 
-    sentences = (Encoder(), embedded("train")) if features.embeddings else None
-    featurizer, train = fit_featurizer(tables["train"], corpus, features, 4, vectors, sentences)
-    valid, test = (featurizer.transform(tables[part], embedded(part)) for part in ("valid", "test"))
-    labelled = (
-        Labelled(train, truth.parts["train"].targets),
-        Labelled(valid, truth.parts["valid"].targets),
-    )
-    model, _ = fit(truth.task, featurizer, variant, *labelled)
-    return model.outputs(test), truth.parts["test"].targets[:, 0]
+    rows = {part: documents(table) for part, table in split.tables.items()}
+    rows["train"] = documents(concatenate(split.tables[part] for part in split.targets.learnt))
+    context = Context(4, cached_store(corpora.sample_vectors()), Encoder())
+    model = fit(featurized(rows, split.targets.as_used(), features.blocks, context), variant).model
+    test = model.featurizer.transform(rows["test"].table, rows["test"].embeddings)
+    return model.apply(test).outputs, split.targets.parts["test"].targets[:, 0]
 
 
 @cache
 def _embeddings() -> dict[str, np.ndarray]:
-    titles = [text for each in corpora.news_division().tables.values() for text in each["TITLE"]]
+    titles = [text for each in corpora.news_split().tables.values() for text in each["TITLE"]]
     descriptor = describe(str(ROOT / "data/sources/e5-small.yaml"), "encoder")
     assert descriptor
     return dict(zip(titles, Encoder(descriptor.hub).embed(titles), strict=True))
@@ -133,7 +125,7 @@ def _draw(random: dict[str, list[float]], grouped: dict[str, list[float]]) -> No
 
     titles = ("accuracy, published split", "accuracy, split by story")
     scores = {
-        name.replace("`", "") + " (peer)" * (name in CLASSIFIERS): dict(
+        name.replace("`", "") + (" (peer)" if name in CLASSIFIERS else ""): dict(
             zip(titles, (np.mean(random[name]), np.mean(grouped[name])), strict=True)
         )
         for name in sorted(random, key=lambda name: -np.mean(random[name]))

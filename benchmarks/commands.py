@@ -71,7 +71,7 @@ def _predict() -> list[list[str]]:
     FastText(**TUNED).fit(texts.train, texts.labels).model.save_model(str(folder / "tuned.bin"))
     lines, unseen = (
         folder / "lines.txt",
-        texts.test + corpora.news_division().tables["valid"]["TITLE"],
+        texts.test + corpora.news_split().tables["valid"]["TITLE"],
     )
     lines.write_text(
         "".join(f"{unseen[at % len(unseen)]} {at}\n" for at in range(1_000_000)), "utf-8"

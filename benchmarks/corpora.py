@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.measure import ROOT
 from newsdesk.cells import Table
-from newsdesk.corpus.split import Division, divide
+from newsdesk.corpus.split import SplitCorpus, split_corpus
 from newsdesk.settings.corpus import Corpus
 from newsdesk.settings.params import Params, read_params
 from newsdesk.settings.splitting import Split
@@ -46,20 +46,22 @@ def news_params() -> Params:
 
 
 @cache
-def news_division(seed: int = 0, group: str | None = None) -> Division:
+def news_split(seed: int = 0, group: str | None = None) -> SplitCorpus:
     params = news_params()
     split = replace(params.split, seed=seed, group=group)
-    return divide({"all": shared("downloads/news+aggregator.zip")}, params.corpus, split)
+    return split_corpus({"all": shared("downloads/news+aggregator.zip")}, params.corpus, split)
 
 
 def news(seed: int = 0, group: str | None = None) -> Texts:
-    return _texts(news_division(seed, group), "TITLE", "CATEGORY")
+    return _texts(news_split(seed, group), "TITLE", "CATEGORY")
 
 
 def sms(seed: int = 0) -> Texts:
     corpus = Corpus(("2",), source="", label=("1",), task="classification")
     return _texts(
-        divide({"all": shared("datasets/sms_spam.tsv")}, corpus, Split(0, 0.2, seed)), "2", "1"
+        split_corpus({"all": shared("datasets/sms_spam.tsv")}, corpus, Split(0, 0.2, seed)),
+        "2",
+        "1",
     )
 
 
@@ -123,8 +125,8 @@ def write_corpus(texts: Texts, path: Path) -> Path:
     return path
 
 
-def _texts(division: Division, text: str, label: str) -> Texts:
-    train, test = division.tables["train"], division.tables["test"]
+def _texts(split: SplitCorpus, text: str, label: str) -> Texts:
+    train, test = split.tables["train"], split.tables["test"]
     return Texts(train[text], train[label], test[text], test[label])
 
 

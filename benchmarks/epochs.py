@@ -12,10 +12,10 @@ from benchmarks.corpora import news_params
 from benchmarks.measure import duration, seconds, table, times
 from benchmarks.plain_loop import plain_epoch, plain_network
 from benchmarks.projects import news_project
-from newsdesk.training.data import training_data
-from newsdesk.training.engines import gpu, open_engine
-from newsdesk.training.examples import prepare
-from newsdesk.training.start import initial_network
+from newsdesk.settings.paths import FEATURES
+from newsdesk.training.data import Data, load_data
+from newsdesk.training.engines import gpu
+from newsdesk.training.learner import Learner
 
 SIZES = (1, 2, 4, 8, 16, 32, 64, 128)
 
@@ -31,14 +31,18 @@ def run() -> str:
         "vs torch",
         "vs the faster",
     ]
-    inputs = training_data("recipe", news_project())[2].inputs.dense
+    inputs = _data("recipe").train.inputs.dense
     floor = f"One pass over the features, in order, takes {duration(seconds(inputs.max))}."
     return "\n\n".join([table(header, rows), floor, *_on_the_gpu()])
 
 
+def _data(features: str) -> Data:
+    return load_data(news_project() / FEATURES / features)
+
+
 def plain_seconds(name: str, size: int = 1, device: str = "cpu") -> float:
     variant = news_params().models[name]
-    _, _, data, _ = training_data(variant.features, news_project())
+    data = _data(variant.features).train
     network = plain_network((data.inputs.dense.shape[1], *variant.hidden, 4), bias=variant.bias)
     epoch = plain_epoch(
         network, data.inputs.dense, data.targets[:, 0].astype(int), size, device=device
@@ -49,10 +53,9 @@ def plain_seconds(name: str, size: int = 1, device: str = "cpu") -> float:
 
 def _our_epoch(name: str, size: int, device: str = "cpu") -> Callable[[], object]:
     variant = replace(news_params().models[name], batch_size=size, device=device)
-    task, featurizer, data, _ = training_data(variant.features, news_project())
-    examples, random = prepare(data, task, variant), np.random.default_rng(0)
-    network = initial_network(task, 0, featurizer.dense_width, variant)
-    engine = open_engine(network, examples, variant, "cross_entropy")
+    data, random = _data(variant.features), np.random.default_rng(0)
+    learner = Learner(data.task, data.train, 0, variant)
+    engine, examples = learner.engine, learner.examples
     rates = np.full(-(-len(examples.rows) // size), variant.lr)
     engine.run_epoch(examples.rows, rates)
     return lambda: engine.run_epoch(random.permutation(examples.rows), rates)
@@ -61,7 +64,7 @@ def _our_epoch(name: str, size: int, device: str = "cpu") -> Callable[[], object
 def _scikit_learn_seconds(name: str, size: int) -> float:
     """SGDClassifier has no batches, and is the faster choice for `linear` at small sizes."""
     variant = news_params().models[name]
-    data = training_data(variant.features, news_project())[2]
+    data = _data(variant.features).train
     x, y, epochs = data.inputs.dense, data.targets[:, 0].astype(int), 1 if size < 16 else 5
     plain = {
         "max_iter": epochs,

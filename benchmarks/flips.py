@@ -5,7 +5,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from benchmarks.corpora import news_division, news_params
+from benchmarks.corpora import news_params, news_split
 from benchmarks.measure import table
 from newsdesk.evaluation.audit.probe import new_probe
 from newsdesk.evaluation.audit.suspects import find_suspects
@@ -14,8 +14,8 @@ FLIPPED, SEEDS = 534, range(100, 110)
 
 
 def run() -> str:
-    division, params = news_division(), news_params()
-    rows, train = division.tables["train"], division.truth.parts["train"]
+    split, params = news_split(), news_params()
+    rows, train = split.tables["train"], split.targets.parts["train"]
     words, found = (
         TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True).fit_transform(rows["TITLE"]),
         {},
@@ -24,7 +24,7 @@ def run() -> str:
         random, labels = np.random.default_rng(seed), train.targets[:, 0].astype(int)
         flipped = random.choice(len(labels), FLIPPED, replace=False)
         labels[flipped] = (labels[flipped] + random.integers(1, 4, FLIPPED)) % 4
-        probe = new_probe(rows, labels[:, None].astype(float), division.truth.task, params.corpus)
+        probe = new_probe(rows, labels[:, None].astype(float), split.targets.task, params.corpus)
         peer = cross_val_predict(
             LogisticRegression(C=10, max_iter=300), words, labels, method="predict_proba"
         )

@@ -12,20 +12,22 @@ from benchmarks.measure import table
 from benchmarks.plain_loop import plain_epoch, plain_network
 from benchmarks.projects import scratch
 from newsdesk.cells import Table
-from newsdesk.corpus.split import divide
-from newsdesk.evaluation.scores import Scores, score
+from newsdesk.corpus.split import split_corpus
+from newsdesk.features.block import Context, Documents
 from newsdesk.features.featurizer import fit_featurizer
-from newsdesk.features.inputs import multiplied_out
-from newsdesk.model.outputs import interpret
+from newsdesk.model.decision import Decision
 from newsdesk.project.init.blueprint import dump
 from newsdesk.project.init.bundled import from_preset
 from newsdesk.settings.documents import parse_yaml
 from newsdesk.settings.params import check_params
 from newsdesk.settings.training import Variant
 from newsdesk.tables.clean import write_csv
+from newsdesk.tasks.metrics import Scores
 from newsdesk.tasks.task import Task
+from newsdesk.training.data import Data
 from newsdesk.training.examples import Labelled
 from newsdesk.training.fit import fit
+from newsdesk.training.torch_engine import multiplied_out
 
 _LOSSES = {
     None: nn.CrossEntropyLoss(),
@@ -96,30 +98,34 @@ def outcome(preset: str, seed: int, folder: Path, name: str | None = None) -> Ou
     [path] = blueprint.data.values()
     if isinstance(path, Table):
         write_csv(path, path := folder / f"{preset}.csv")
-    division = divide({"all": path}, params.corpus, replace(params.split, seed=seed))
+    split = split_corpus({"all": path}, params.corpus, replace(params.split, seed=seed))
     variant = replace(params.models[name or next(iter(params.models))], seed=seed)
-    task, parts = division.truth.task, division.truth.parts
+    task, parts = split.targets.task, split.targets.parts
     judged = "test" if len(parts["test"].targets) else "train"
 
     featurizer, train = fit_featurizer(
-        division.tables["train"], params.corpus, params.features[variant.features], 2
+        Documents(split.tables["train"], params.corpus),
+        params.features[variant.features].blocks,
+        Context(2),
     )
-    test, targets = featurizer.transform(division.tables[judged]), parts["train"].targets
-    model, trained = fit(task, featurizer, variant, Labelled(train, targets))
+    test, targets = featurizer.transform(split.tables[judged]), parts["train"].targets
+    model, trained, _ = fit(Data(task, featurizer, Labelled(train, targets)), variant)
     x, x_test = (
         multiplied_out(each.sparse, featurizer.sparse_width).toarray()
-        if featurizer.ngrams
+        if featurizer.sparse_width
         else each.dense
         for each in (train, test)
     )
     if task.kind == "regression":
-        linear = LinearRegression().fit(x, targets).predict(x_test)
+        linear = task.standardized(LinearRegression().fit(x, targets).predict(x_test))
     else:
-        linear = LogisticRegression(max_iter=1000).fit(x, targets[:, 0]).predict_proba(x_test)
-    plain = interpret(task, _plain_scores(task, variant, x, targets, x_test), 1, test.known)
-    scores = (
-        score(task, each, parts[judged].targets) for each in (model.outputs(test), plain, linear)
+        linear = LogisticRegression(max_iter=1000).fit(x, targets[:, 0]).predict_log_proba(x_test)
+    plain = _plain_scores(task, variant, x, targets, x_test)
+    answers = (
+        model.apply(test),
+        *(Decision().apply(task, each, test.known) for each in (plain, linear)),
     )
+    scores = (task.score(each, parts[judged].targets) for each in answers)
     return Outcome(*scores, trained.curves[0].train_loss / trained.curves[-1].train_loss)
 
 
@@ -129,9 +135,9 @@ def _plain_scores(
     torch.manual_seed(recipe.seed)
     loss = _LOSSES[recipe.loss]
     if isinstance(loss, nn.CrossEntropyLoss):
-        y, outputs = targets[:, 0].astype(int), len(task.classes)
+        y, outputs = targets[:, 0].astype(int), len(task.outputs)
     else:
-        y = (targets - task.prior) / task.spread if task.spread else targets
+        y = task.standardized(targets)
         y, outputs = y.astype(np.float32), targets.shape[1]
     network = plain_network((x.shape[1], *recipe.hidden, outputs), recipe.activation)
     optimizer = (torch.optim.Adam if recipe.optimizer == "adam" else torch.optim.SGD)(

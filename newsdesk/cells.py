@@ -3,10 +3,13 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from newsdesk.errors import NewsdeskError, did_you_mean
 from newsdesk.messages import excerpt, listing
+
+if TYPE_CHECKING:
+    import numpy as np
 
 
 def folded(name: str) -> str:
@@ -44,6 +47,12 @@ class Table:
 
     def __getitem__(self, wanted: str) -> list[str]:
         return self.columns[self.find(wanted)]
+
+    def blank(self, names: Iterable[str]) -> "np.ndarray":
+        """`(names, rows)`: which cells of these columns are empty."""
+        import numpy as np
+
+        return np.array([[not cell.strip() for cell in self[name]] for name in names], bool)
 
     def take(self, rows: Iterable[int]) -> "Table":
         """These rows, in this order."""

@@ -1,7 +1,9 @@
 """The pipeline's n-gram model as a scikit-learn estimator."""
 
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
+from numbers import Number
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,25 +12,28 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from newsdesk.cells import Columns
-from newsdesk.corpus.labels import check_classes
-from newsdesk.corpus.stratify import grouped_split, text_groups
+from newsdesk.cells import Columns, folded
+from newsdesk.corpus.stratify import TRAIN, VALID, grouped_split, text_groups
 from newsdesk.errors import NewsdeskError
+from newsdesk.features.block import Context, Documents
 from newsdesk.features.featurizer import fit_featurizer
 from newsdesk.features.ngrams import NgramSettings
+from newsdesk.messages import listing
 from newsdesk.model import export
 from newsdesk.model.frames import as_table
 from newsdesk.settings.check import check_section
 from newsdesk.settings.features import FeatureSet
 from newsdesk.settings.recommended import VECTOR_LENGTH, ngram_training
-from newsdesk.settings.training import Training
-from newsdesk.tasks.task import classification
+from newsdesk.settings.training import Training, training_conflicts
+from newsdesk.tasks.classes import Classes
+from newsdesk.tasks.labels import check_classes
+from newsdesk.training.data import Data
 from newsdesk.training.examples import Labelled
 from newsdesk.training.fit import fit
 
 VALID_SHARE, MOST_VALID_ROWS = 0.1, 5000
 _TEXT = Columns(("text",))
-_DEFAULTS = ngram_training()
+_DEFAULTS = ngram_training(Classes)
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator):
@@ -69,41 +74,44 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         features, training = self._settings()
-        table = as_table(_texts(X), _TEXT)
+        self.__dict__.pop("feature_names_in_", None)
+        if hasattr(X, "columns"):
+            self.feature_names_in_ = np.array([_text_column(X)], object)
+        table = as_table(self._texts(X), _TEXT)
         classes, indices = _encode(y, len(table))
         labels = [
             each if isinstance(each, str | int | float) else str(each) for each in classes.tolist()
         ]
-        task = classification("label", labels, indices)
-        featurizer, inputs = fit_featurizer(table, _TEXT, features, len(classes), self._vectors())
+        task = Classes.of_indices("label", labels, indices)
+        featurizer, inputs = fit_featurizer(
+            Documents(table, _TEXT), features.blocks, Context(len(classes), self._vectors())
+        )
         rows = Labelled(inputs, indices[:, None])
+
+        data = Data(task, featurizer, rows)
 
         def temperature() -> float:
             share = min(VALID_SHARE, MOST_VALID_ROWS / len(table))
-            kept, held, _ = grouped_split(
-                indices, text_groups(table["text"]), share, 0, training.seed
-            )
-            twin = fit(
-                task, featurizer, training, replace(rows, rows=kept), replace(rows, rows=held)
-            )
-            return twin[0].temperature
+            parts = grouped_split(indices, text_groups(table["text"]), share, 0, training.seed)
+            kept, held = (replace(rows, rows=np.flatnonzero(parts == at)) for at in (TRAIN, VALID))
+            return fit(replace(data, train=kept, holdout=held), training).model.decision.temperature
 
         with ThreadPoolExecutor(1) as pool:
             calibration = pool.submit(temperature if training.calibrate else lambda: 1.0)
-            model = export.with_merged_words(
-                fit(task, featurizer, training, rows)[0], in_place=True
+            model = export.with_merged_words(fit(data, training).model, in_place=True)
+            self.model_ = replace(
+                model, decision=replace(model.decision, temperature=calibration.result())
             )
-            self.model_ = replace(model, temperature=calibration.result())
         self.classes_ = classes
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "model_")
-        return self.model_.predict_proba(_texts(X))
+        return self.model_.predict_proba(self._texts(X))
 
     def predict(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "model_")
-        return self.classes_[self.model_.decisions(_texts(X))[:, 0]]
+        return self.classes_[self.model_.decisions(self._texts(X))[:, 0]]
 
     def save(self, folder: str | Path) -> None:
         """Write a self-contained folder for `newsdesk.load` and `newsdesk predict`."""
@@ -127,8 +135,27 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             given["class_weights"] = {str(key): each for key, each in self.class_weights.items()}
         name = type(self).__name__
         return check_section(FeatureSet, features, name), check_section(
-            Training, asdict(_DEFAULTS) | given, name
+            Training, asdict(_DEFAULTS) | given, name, training_conflicts
         )
+
+    def _texts(self, X: Any) -> Any:
+        """Of a DataFrame, the column that `fit` read."""
+        if hasattr(X, "columns"):
+            [name] = (
+                self.feature_names_in_ if hasattr(self, "feature_names_in_") else [_text_column(X)]
+            )
+            if name not in X.columns:
+                raise NewsdeskError(
+                    f'This classifier was fitted on the column "{name}", but got '
+                    f"{listing(list(map(str, X.columns)))}."
+                )
+            X = X[name]
+        if _are_numbers(X):
+            raise NewsdeskError(
+                "TextClassifier reads texts, but got numbers. Pass a column of text, or make a "
+                "project with newsdesk init --numeric."
+            )
+        return X
 
     def _vectors(self) -> Any:
         if self.vectors is None:
@@ -138,9 +165,27 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return cached_store(Path(self.vectors).expanduser())
 
 
-def _texts(X: Any) -> Any:
-    """A DataFrame of one column is that column, whatever its name."""
-    return X.iloc[:, 0] if hasattr(X, "columns") and len(X.columns) == 1 else X
+def _text_column(frame: Any) -> Any:
+    """Its only column, whatever the name, or else the one called text."""
+    names = list(frame.columns)
+    found = names if len(names) == 1 else [name for name in names if folded(str(name)) == "text"]
+    if len(found) != 1:
+        raise NewsdeskError(
+            f"TextClassifier reads one column of text, but got {listing(list(map(str, names)))}. "
+            "Pass that column alone."
+        )
+    return found[0]
+
+
+def _are_numbers(values: Any) -> bool:
+    """Whether there are numbers and no text. NaN is a missing text."""
+    if not hasattr(values, "__len__") or isinstance(values, Mapping):
+        return False
+    cells = values if isinstance(values, list) else np.asarray(values).flat
+    first = next((cell for cell in cells if isinstance(cell, str)), None)
+    return first is None and any(
+        isinstance(cell, Number) and cell == cell for cell in np.asarray(values).flat
+    )
 
 
 def _encode(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:

@@ -67,3 +67,13 @@ def write_json(path: Path, value: Any) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
+
+
+def relative(path: str, home: Path) -> str:
+    """As a file in the folder `home` refers to it."""
+    return Path(os.path.relpath(path, home)).as_posix()
+
+
+def absolute(path: str, home: Path) -> Path:
+    """The inverse of `relative`."""
+    return Path(os.path.normpath(home.absolute() / path))

@@ -34,7 +34,8 @@ def _imports(file: Path) -> set[Path]:
         path = PACKAGE.joinpath(*module.split("."))
         candidates += [path / f"{name}.py" for name in re.findall(r"\w+", names)]
         if module:
-            candidates += [path.with_suffix(".py"), path / "__init__.py"]
+            packages = [path, *path.parents][: module.count(".")]
+            candidates += [path.with_suffix(".py"), *(each / "__init__.py" for each in packages)]
     return {candidate for candidate in candidates if candidate.is_file()}
 
 

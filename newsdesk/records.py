@@ -1,11 +1,14 @@
 """Frozen dataclasses as JSON and named arrays, and back. This is what stands in for pickle."""
 
 import json
+from abc import ABC
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache
+from inspect import isabstract
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 from safetensors import safe_open
@@ -17,13 +20,20 @@ Record = TypeVar("Record")
 Arrays = dict[str, np.ndarray]
 
 
+class Tagged(ABC):
+    """A seam. Each of its implementations is stored with its `kind`, and found again by it."""
+
+    kind: ClassVar[str]
+
+
 def flatten(value: Any, arrays: Arrays, name: str = "") -> Any:
     """`value` as JSON data. Each array moves into `arrays`, and leaves its name there behind."""
     if isinstance(value, np.ndarray):
         arrays[name] = np.ascontiguousarray(value)
         return name
     if names := _field_names(value.__class__):
-        value = {field: getattr(value, field) for field in names}
+        tag = ("kind",) if isinstance(value, Tagged) else ()
+        value = {field: getattr(value, field) for field in tag + names}
     if isinstance(value, dict):
         prefix = name and f"{name}."
         return {key: flatten(item, arrays, f"{prefix}{key}") for key, item in value.items()}
@@ -50,6 +60,9 @@ def build(kind: Any, data: Any, arrays: Arrays) -> Any:
     elif origin is Literal:
         if data in arguments:
             return data
+    elif isabstract(kind):
+        rest = dict(data)
+        return build(_implementations(kind)[rest.pop("kind")], rest, arrays)
     elif _field_names(kind):
         hints = _hints(kind)
         return kind(**{key: build(hints[key], item, arrays) for key, item in data.items()})
@@ -68,10 +81,20 @@ def save_record(path: Path, record: Any) -> None:
     write_bytes(path, save(arrays, {"record": json.dumps(data)}))
 
 
-def load_record(path: Path, kind: type[Record]) -> Record:
+def load_record(
+    path: Path, kind: type[Record], migrate: Callable[[Any], Any] = lambda data: data
+) -> Record:
     with safe_open(path, "numpy") as file:
         arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        return build(kind, json.loads(file.metadata()["record"]), arrays)
+        return build(kind, migrate(json.loads(file.metadata()["record"])), arrays)
+
+
+def _implementations(seam: type[Tagged]) -> dict[str, type]:
+    if not isabstract(seam):
+        return {seam.kind: seam}
+    return {
+        key: kind for each in seam.__subclasses__() for key, kind in _implementations(each).items()
+    }
 
 
 @cache

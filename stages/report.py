@@ -1,10 +1,11 @@
 """Compare the variants in one table and one chart."""
 
-from newsdesk.project.leaderboard import forget_others, read_report, write_report
+from newsdesk.project.leaderboard import forget_others, read_leaderboard, write_leaderboard
 from newsdesk.project.stage import stage
+from newsdesk.settings.report import ReportPlan
 
-with stage(tuple[str, ...]) as variants:
-    forget_others(variants)
-    report = read_report(variants)
-    write_report(report)
-    print(report)
+with stage(ReportPlan) as plan:
+    forget_others(plan.variants)
+    board = read_leaderboard(plan)
+    write_leaderboard(board)
+    print(board)

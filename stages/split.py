@@ -1,13 +1,18 @@
 """Read, filter and split the corpus."""
 
+from functools import partial
+
+from newsdesk import files
 from newsdesk.corpus.collect import collected
+from newsdesk.corpus.ledger import recall
 from newsdesk.corpus.parts import save_split
-from newsdesk.corpus.split import divide
+from newsdesk.corpus.split import split_corpus
 from newsdesk.project.stage import stage
-from newsdesk.settings.paths import CORPUS, SPLIT
+from newsdesk.settings.paths import CORPUS, LEDGER, SPLIT
 from newsdesk.settings.splitting import SplitPlan
 
 with stage(SplitPlan) as plan:
-    division = divide(collected(CORPUS), plan.corpus, plan.split)
-    save_split(SPLIT, division.tables, division.truth)
-    print(*division.notes, sep="\n")
+    split = split_corpus(collected(CORPUS), plan.corpus, plan.split, partial(recall, LEDGER))
+    save_split(SPLIT, split.tables, split.targets)
+    files.write_bytes(LEDGER, split.ledger.to_bytes())
+    print(*split.notes, sep="\n")

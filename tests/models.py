@@ -1,9 +1,10 @@
 """Small trained models of each kind, on the bundled headlines."""
 
 import numpy as np
+from scipy import special
 
-from newsdesk.cells import Table
-from newsdesk.corpus.labels import fit_task, read_labels
+from newsdesk.cells import Columns, Table
+from newsdesk.features.block import Context, Documents
 from newsdesk.features.columns import ColumnSettings
 from newsdesk.features.featurizer import fit_featurizer
 from newsdesk.features.ngrams import NgramSettings
@@ -11,6 +12,8 @@ from newsdesk.features.vectors.mean import VectorSettings
 from newsdesk.settings.corpus import Corpus
 from newsdesk.settings.features import FeatureSet
 from newsdesk.settings.training import Training
+from newsdesk.tasks.task import Predicted
+from newsdesk.training.data import Data
 from newsdesk.training.examples import Labelled
 from newsdesk.training.fit import fit
 
@@ -66,13 +69,21 @@ def trained(kind, table, vectors=None, checkpoints=None, **changes):
     labels, task_kind, features, training = KINDS[kind]
     corpus = Corpus(("text",), ("words",), ("case",), source="", label=labels, task=task_kind)
     rows = np.arange(len(table))
-    task, targets = fit_task(read_labels(table, corpus), rows, corpus)
-    featurizer, inputs = fit_featurizer(table, corpus, FeatureSet("split", **features), 4, vectors)
+    labels = corpus.task_type.read(table, corpus.labelling)
+    task, targets = corpus.task_type.fit(labels, rows, corpus.labelling)
+    documents = Documents(table, FeatureSet("split", **features).reads(corpus))
+    featurizer, inputs = fit_featurizer(documents, features, Context(4, vectors))
     parts = (Labelled(inputs, targets, part) for part in np.split(rows, [len(rows) * 4 // 5]))
-    return fit(
-        task,
-        featurizer,
-        Training(**{"epochs": 4, "lr": 0.1} | training | changes),
-        *parts,
-        checkpoints,
-    )[0]
+    settings = Training(**{"epochs": 4, "lr": 0.1} | training | changes)
+    return fit(Data(task, featurizer, *parts), settings, checkpoints).model
+
+
+def documents(texts):
+    return Documents(Table({"text": list(texts)}), Columns(("text",)))
+
+
+def predicted(task, outputs):
+    """What a model with these probabilities or numbers decides."""
+    with np.errstate(divide="ignore"):
+        logits = {"multilabel": special.logit, "classification": np.log}.get(task.kind, np.array)
+        return Predicted(outputs, np.ones(len(outputs), bool), task.decide(logits(outputs)))

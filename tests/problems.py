@@ -7,11 +7,17 @@ import numpy as np
 from newsdesk.features import tokens
 from newsdesk.features.inputs import Inputs, no_sparse
 from newsdesk.features.ngrams import NgramSettings, fit_ngrams
+from newsdesk.model.decision import Decision
 from newsdesk.settings.training import Training
-from newsdesk.tasks.task import Task, classification
-from newsdesk.training.examples import Labelled, prepare
+from newsdesk.tasks.classes import Classes
+from newsdesk.tasks.numbers import Numbers
+from newsdesk.tasks.tags import Tags
+from newsdesk.tasks.task import Task
+from newsdesk.training.examples import Labelled
+from newsdesk.training.learner import Learner
 from newsdesk.training.loop import train
-from newsdesk.training.start import initial_network, loss_for
+from newsdesk.training.start import initial_network
+from newsdesk.training.validation import Holdout
 
 
 @dataclass(frozen=True)
@@ -28,17 +34,11 @@ class Problem:
 
     def train(self, valid=0, checkpoints=None, on_epoch=None, **changes):
         """The trained weights and the run. The last `valid` rows are held out."""
-        settings = replace(self.settings, **changes)
-        network, examples = (
-            replace(self, settings=settings).network(),
-            prepare(self.data, self.task, settings),
-        )
-        parts = [
-            examples._replace(rows=rows)
-            for rows in np.split(examples.rows, [len(examples.rows) - valid])
-        ]
-        run = train(network, *parts, settings, loss_for(self.task, settings), checkpoints, on_epoch)
-        return network.tensors(), run
+        settings, rows = replace(self.settings, **changes), self.data.used
+        kept, held = (replace(self.data, rows=each) for each in np.split(rows, [len(rows) - valid]))
+        learner = Learner(self.task, kept, self.sparse_width, settings)
+        run = train(learner, Holdout(learner.network, held), Decision(), checkpoints, on_epoch)
+        return learner.network.tensors(), run
 
 
 def problem(loss="cross_entropy", outputs=3, dense=5, sparse=False, rows=24, **settings):
@@ -56,13 +56,13 @@ def problem(loss="cross_entropy", outputs=3, dense=5, sparse=False, rows=24, **s
     names, zeros = tuple(f"y{at}" for at in range(outputs)), (0.0,) * outputs
     if loss in ("cross_entropy", "hinge"):
         targets = random.integers(max(outputs, 2), size=(rows, 1))
-        task = classification("y", range(max(outputs, 2)), targets[:, 0])
+        task = Classes.of_indices("y", range(max(outputs, 2)), targets[:, 0])
     elif loss == "binary_cross_entropy":
         targets = random.integers(2, size=(rows, outputs))
-        task = Task("multilabel", names, zeros, answers=(("no", "yes"),) * outputs)
+        task = Tags(names, zeros, answers=(("no", "yes"),) * outputs)
     else:
         targets = 2 * random.standard_normal((rows, outputs))
-        task = Task("regression", names, zeros, spread=(1.0,) * outputs)
+        task = Numbers(names, zeros, spread=(1.0,) * outputs)
     inputs = Inputs(values, matrix, np.ones(rows, bool))
     return Problem(
         task, Labelled(inputs, targets), width, Training(**{"loss": loss, "epochs": 3} | settings)

@@ -14,7 +14,7 @@ import newsdesk
 from benchmarks import corpora
 from benchmarks.peers import svm
 from newsdesk import NewsdeskError, TextClassifier
-from newsdesk.evaluation.scores import calibration_error
+from newsdesk.tasks.probabilities import calibration_error
 
 TEXTS = ["red fox runs", "blue hen sits", "red fox sleeps", "blue hen eats"]
 

@@ -11,8 +11,6 @@ from newsdesk.escapes import aligned, for_terminal
 if TYPE_CHECKING:
     from newsdesk.model.model import Model
 
-MOST_OUTPUTS = 5
-
 
 def explain(
     name: ModelName,
@@ -54,7 +52,7 @@ def _show_text(model: "Model", arguments: list[str], top: int) -> None:
         [" ".join(arguments)] if model.featurizer.reads.is_one_text else arguments,
         model.featurizer.reads,
     )
-    outputs, known = model.run(row)
+    outputs, known, _ = model.run(row)
     if not known[0]:
         print("The model knows nothing in this input, so it has no prediction to explain.")
         return
@@ -62,11 +60,7 @@ def _show_text(model: "Model", arguments: list[str], top: int) -> None:
         explain_row(model, {name: cells[0] for name, cells in row.columns.items()}),
         model.task.shown,
     )
-    columns = (
-        (-outputs[0]).argsort(kind="stable")[:MOST_OUTPUTS]
-        if model.task.classes
-        else range(len(names))
-    )
+    columns = model.task.leading(outputs[0])
     order = (-abs(found.contributions[:, columns]).max(axis=1)).argsort(kind="stable")
 
     def line(title: str, values: object, form: str = "+.3f") -> list[str]:
@@ -77,8 +71,8 @@ def _show_text(model: "Model", arguments: list[str], top: int) -> None:
     if len(rest := order[top:]):
         lines.append(line(f"({len(rest):,} more)", found.contributions[rest].sum(axis=0)))
     lines += [line("(baseline)", found.baseline), line("= score", found.scores)]
-    if model.task.kind != "regression":
-        lines.append(line("probability", outputs[0], ".3f"))
+    if (probabilities := model.task.probabilities(outputs[0])) is not None:
+        lines.append(line("probability", probabilities, ".3f"))
     print(aligned(lines))
     if not found.additive:
         print(

@@ -20,10 +20,10 @@ def export(
     Example:
       newsdesk export ngrams ../headline-model
     """
-    from newsdesk.evaluation.scores import spelled_out
     from newsdesk.model.export import VECTOR_MEGABYTES
     from newsdesk.project.models import export_variant
     from newsdesk.review.staleness import warn_if_stale
+    from newsdesk.tasks.metrics import spelled_out
 
     room = VECTOR_MEGABYTES if vector_megabytes is None else vector_megabytes
     about = export_variant(variant, folder, room).about

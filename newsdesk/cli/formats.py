@@ -3,29 +3,30 @@
 import json
 import sys
 from collections.abc import Callable, Iterable
+from itertools import chain
 from json.encoder import encode_basestring
 
-from newsdesk.cli.streams import Answers, Column
 from newsdesk.escapes import for_terminal, sheet
 from newsdesk.messages import excerpt
+from newsdesk.model.replies import Column, Replies
 
 LONGEST_SHOWN = 100
 
 
-def write_answers(blocks: Iterable[Answers], form: str) -> None:
+def write_answers(blocks: Iterable[Replies], form: str) -> None:
     render = {"table": _table, "csv": _csv, "jsonl": _jsonl}[form]
     for number, answers in enumerate(blocks):
         sys.stdout.write(render(answers, number == 0))
         sys.stdout.flush()
 
 
-def _csv(answers: Answers, is_first: bool) -> str:
+def _csv(answers: Replies, is_first: bool) -> str:
     columns = [*answers.inputs, *answers.outputs]
     rows = zip(*(column.values for column in columns), strict=True)
-    return sheet([[column.name for column in columns]] * is_first) + sheet(rows)
+    return sheet([[column.name for column in columns], *rows] if is_first else rows)
 
 
-def _jsonl(answers: Answers, _: bool) -> str:
+def _jsonl(answers: Replies, _: bool) -> str:
     fields = []
     for column in answers.inputs:
         key = encode_basestring(column.name)
@@ -38,7 +39,7 @@ def _jsonl(answers: Answers, _: bool) -> str:
     return "".join([f"{{{line}}}\n" for line in map(", ".join, zip(*fields, strict=True))])
 
 
-def _table(answers: Answers, is_first: bool) -> str:
+def _table(answers: Replies, is_first: bool) -> str:
     """Widths are known beforehand, so that blocks line up. The inputs come last."""
     header, cells = [], []
     for column in answers.outputs:
@@ -53,7 +54,7 @@ def _table(answers: Answers, is_first: bool) -> str:
             for row in rows
         ]
     )
-    lines = [header] * is_first + list(zip(*cells, strict=True))
+    lines = chain([header] if is_first else [], zip(*cells, strict=True))
     return "".join([f"{line}\n" for line in map("  ".join, lines)])
 
 

@@ -22,6 +22,9 @@ def init(
     categorical: Annotated[
         Columns, Option(metavar="COLUMN", help="A column of categories.")
     ] = None,
+    identity: Annotated[
+        Columns, Option("--id", metavar="COLUMN", help="A column that says which row this is.")
+    ] = None,
     task: Annotated[
         str | None, Option(metavar="KIND", help="classification, multilabel or regression.")
     ] = None,
@@ -34,7 +37,8 @@ def init(
     """Make a project, with Git, DVC and a first commit.
 
     The column options and --set may be repeated. A file with no header has the columns 1, 2 and so
-    on. With no input column named, all but the label, IDs and dates are used.
+    on. With no input column named, all are used but IDs, dates, personal data and copies of
+    the label.
 
     \b
     Examples:
@@ -49,7 +53,7 @@ def init(
     from newsdesk.project.init.survey import Roles
 
     overrides = parse_overrides(assignments or []) | ({"corpus.task": task} if task else {})
-    roles = Roles(*(tuple(names or ()) for names in (label, text, numeric, categorical)))
+    roles = Roles(*(tuple(names or ()) for names in (label, text, numeric, categorical, identity)))
     if data and not preset:
         given = {"train": data, "valid": valid, "test": test}
         blueprint = from_data(

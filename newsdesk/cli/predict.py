@@ -54,6 +54,7 @@ def predict(
     from newsdesk.cli import streams
     from newsdesk.cli.formats import write_answers
     from newsdesk.model.export import with_merged_words
+    from newsdesk.model.replies import reply
     from newsdesk.project.models import open_model
 
     if texts and file:
@@ -67,11 +68,7 @@ def predict(
         )
     model = open_model(name, checkpoint)
     model = model if texts else with_merged_words(model, in_place=True)
-    reads, kind = model.featurizer.reads, model.task.kind
-    if (top > 1 and kind != "classification") or (min_confidence and kind == "regression"):
-        raise NewsdeskError(
-            f"{'--top' if top > 1 else '--min-confidence'} does not apply to {kind}."
-        )
+    reads = model.featurizer.reads
     if texts:
         blocks = iter([streams.argument_rows(texts, reads)])
     elif file:
@@ -85,4 +82,4 @@ def predict(
         raise NewsdeskError("Standard input is closed. Give texts, or --input.")
     else:
         blocks = streams.line_rows(sys.stdin.buffer, "Standard input", reads, encoding)
-    write_answers((streams.answer(model, block, top, min_confidence) for block in blocks), form)
+    write_answers((reply(model, block, top, min_confidence) for block in blocks), form)

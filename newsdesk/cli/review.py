@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from newsdesk.errors import NewsdeskError
+
 
 def review(
     revision: Annotated[str, Argument(help="A commit, branch, tag or DVC experiment.")] = "HEAD",
@@ -20,7 +22,14 @@ def review(
     ] = 3,
     text: Annotated[bool, Option(help="Whether to show the text of rows.")] = True,
     fail_on_regression: Annotated[
-        bool, Option("--fail-on-regression", help="Exit with 1 if a variant is worse, or stale.")
+        bool,
+        Option(
+            "--fail-on-regression",
+            help="Exit with 1 if a variant is worse, stale or not comparable.",
+        ),
+    ] = False,
+    accept_new_split: Annotated[
+        bool, Option("--accept-new-split", help="Let that gate pass what cannot be compared.")
     ] = False,
 ) -> None:
     """Say whether each variant is really better or worse than in a revision.
@@ -39,6 +48,8 @@ def review(
     from newsdesk.review.output import PAGE, format_of, git_would_take, render
     from newsdesk.settings import paths
 
+    if accept_new_split and not fail_on_regression:
+        raise NewsdeskError("--accept-new-split does nothing without --fail-on-regression.")
     root, form = paths.root(), form or format_of(output)
     found = assessment.review(root, revision, text)
     if form == "html" and not output and sys.stdout.isatty():
@@ -60,3 +71,8 @@ def review(
         sys.exit("Failed: the results are stale. Run dvc repro.")
     if fail_on_regression and found.worse:
         sys.exit(f"Failed: worse than before: {listing(found.worse)}.")
+    if fail_on_regression and found.obstacles and not accept_new_split:
+        sys.exit(
+            f"Failed: cannot compare, as {'; '.join(found.obstacles)}. If that is deliberate, as "
+            "with a new split, add --accept-new-split; on GitHub, the label new-split does."
+        )

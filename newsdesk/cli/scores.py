@@ -8,11 +8,11 @@ def scores() -> None:
     Example:
       newsdesk scores
     """
-    from newsdesk.project.leaderboard import read_report
+    from newsdesk.project.leaderboard import read_leaderboard
     from newsdesk.review.staleness import warn_if_stale
     from newsdesk.settings import paths
     from newsdesk.settings.params import read_params
 
     root = paths.root()
-    print(read_report(list(read_params(root / paths.PARAMS).models), root))
+    print(read_leaderboard(read_params(root / paths.PARAMS).report, root))
     warn_if_stale()

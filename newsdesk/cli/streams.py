@@ -2,89 +2,18 @@
 
 import codecs
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from newsdesk import limits
 from newsdesk.cells import Columns, Table
 from newsdesk.errors import NewsdeskError
 from newsdesk.messages import listing
-from newsdesk.model.model import Model
-from newsdesk.model.outputs import decide
 
 if TYPE_CHECKING:
     from newsdesk.tables.layout import Layout
 
 BLOCK_BYTES = 2**20
-_NUMBER_WIDTH = 10
-
-
-@dataclass(frozen=True)
-class Column:
-    name: str
-    values: list[Any]  # None where there is no answer
-    width: int = 0  # of the longest value that could come
-
-
-@dataclass(frozen=True)
-class Answers:
-    inputs: list[Column]
-    outputs: list[Column]
-
-
-def answer(model: Model, rows: Table, top: int, min_confidence: float) -> Answers:
-    """`rows` has the model's columns, and any others to pass through."""
-    task = model.task
-    outputs, known = model.run(rows)
-    sure, columns = known, []
-
-    def add(
-        name: str, values: np.ndarray, given: np.ndarray, choices: Sequence[object] = ()
-    ) -> None:
-        width = max((len(str(choice)) for choice in choices), default=_NUMBER_WIDTH)
-        columns.append(Column(name, np.where(given, values.astype(object), None).tolist(), width))  # type: ignore[call-overload]
-
-    if task.kind == "classification":
-        ranked = (
-            decide(task, outputs)
-            if top == 1
-            else np.argsort(-outputs, axis=1, kind="stable")[:, :top]
-        )
-        confidence = np.take_along_axis(outputs, ranked, axis=1)
-        sure = known & (confidence[:, 0] >= min_confidence)
-        for rank in range(ranked.shape[1]):
-            suffix, given = (
-                f"_{rank + 1}" * bool(rank),
-                known & (confidence[:, rank] >= min_confidence),
-            )
-            add(f"label{suffix}", model.classes_[ranked[:, rank]], given, task.classes)
-            add(f"confidence{suffix}", confidence[:, rank].round(5), given if rank else known)
-        if task.shown != task.outputs:
-            names = np.array(task.shown, object)[ranked[:, 0]]
-            add("name", names, sure, task.shown)
-            columns.insert(1, columns.pop())
-    elif task.kind == "multilabel":
-        confidence, decided = np.maximum(outputs, 1 - outputs), decide(task, outputs)
-        sure = known & (confidence.min(axis=1) >= min_confidence)
-        for at, (target, choices) in enumerate(zip(task.targets, task.answers, strict=True)):
-            given = known & (confidence[:, at] >= min_confidence)
-            add(target, np.array(choices, object)[decided[:, at]], given, choices)
-            add(f"{target}_confidence", confidence[:, at].round(5), known)
-    else:
-        for target, values in zip(task.targets, outputs.T, strict=True):
-            add(target, np.array([float(f"{value:.7g}") for value in values]), known)
-
-    statuses = np.array(["unknown", "unsure", "ok"], object)
-    add("status", statuses[known.astype(int) + sure], np.ones_like(known), list(statuses))
-    taken = {column.name for column in columns}
-    inputs = [
-        Column(f"input_{name}" if name in taken else name, cells)
-        for name, cells in rows.columns.items()
-    ]
-    return Answers(inputs, columns)
 
 
 def argument_rows(arguments: Sequence[str], reads: Columns) -> Table:

@@ -1,45 +1,65 @@
 """The split as later stages read it: a CSV file for each part, and what is known of its rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from newsdesk import files
-from newsdesk.cells import Table
+from newsdesk.cells import Names, Table
+from newsdesk.model.migrations import task_from_1
 from newsdesk.records import load_record, save_record
 from newsdesk.tables.clean import read_csv, write_csv
 from newsdesk.tasks.task import Task
 
 PARTS = ("train", "valid", "test")
+TARGETS = "targets.safetensors"
+TARGET_FILES = (TARGETS, "truth.safetensors")  # the second is format 1's
 
 
 @dataclass(frozen=True)
 class Part:
     targets: np.ndarray  # (rows, targets) float64
-    keys: np.ndarray  # (rows,) uint64: a hash of each row's cells, the same in every revision
+    keys: np.ndarray  # (rows,) uint64: each row's identity, the same in every revision
     groups: np.ndarray  # (rows,) int64: equal for rows that the split keeps together
 
 
 @dataclass(frozen=True)
-class Truth:
+class Targets:
     task: Task
     parts: dict[str, Part]
+    # Where valid is too small to judge by: the fold of each row of train, and then of valid.
+    folds: np.ndarray | None = None
+
+    @property
+    def learnt(self) -> Names:
+        """The parts that a model is trained on."""
+        return PARTS[:1] if self.folds is None else PARTS[:2]
+
+    def as_used(self) -> "Targets":
+        """Under folds, train and valid both stand for all the rows of the two."""
+        if self.folds is None:
+            return self
+        arrays = (vars(self.parts[part]).values() for part in self.learnt)
+        both = Part(*map(np.concatenate, zip(*arrays, strict=True)))
+        return replace(self, parts=self.parts | dict.fromkeys(self.learnt, both))
 
 
-def save_split(folder: Path, tables: dict[str, Table], truth: Truth) -> None:
+def save_split(folder: Path, tables: dict[str, Table], targets: Targets) -> None:
     with files.atomic(folder) as scratch:
         for part, table in tables.items():
             write_csv(table, scratch / f"{part}.csv")
-        save_truth(scratch, truth)
+        save_record(scratch / TARGETS, targets)
 
 
-def save_truth(folder: Path, truth: Truth) -> None:
-    save_record(folder / "truth.safetensors", truth)
+def load_targets(folder: Path) -> Targets:
+    return read_targets(
+        next((folder / name for name in TARGET_FILES if (folder / name).exists()), folder / TARGETS)
+    )
 
 
-def load_truth(folder: Path) -> Truth:
-    return load_record(folder / "truth.safetensors", Truth)
+def read_targets(path: Path) -> Targets:
+    return load_record(path, Targets, lambda data: data | {"task": task_from_1(data["task"])})
 
 
 def load_part(folder: Path, part: str, only: tuple[str, ...] | None = None) -> Table:

@@ -6,17 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from newsdesk.cells import Table, concatenate, folded
+from newsdesk.cells import Table, concatenate
 from newsdesk.errors import NewsdeskError
 from newsdesk.messages import listing, plural
-from newsdesk.numerals import parse_numbers
 from newsdesk.settings.corpus import Corpus
 from newsdesk.tables.layout import Layout
 from newsdesk.tables.reader import stream_table
 
 
 @dataclass(frozen=True)
-class Rows:
+class UsableRows:
     table: Table
     origin: np.ndarray  # (rows,) the file that each came from: all, train, valid or test
     notes: tuple[str, ...]  # what the user should hear about
@@ -33,22 +32,19 @@ def layout_of(corpus: Corpus) -> Layout:
     )
 
 
-def read_rows(sources: dict[str, Path], corpus: Corpus) -> Rows:
+def read_rows(sources: dict[str, Path], corpus: Corpus) -> UsableRows:
     wanted, layout = (*corpus.inputs, *corpus.label, *corpus.keep), layout_of(corpus)
     return clean_rows(
         {part: stream_table(path, wanted, layout) for part, path in sources.items()}, corpus
     )
 
 
-def clean_rows(sources: Mapping[str, Iterable[Table]], corpus: Corpus) -> Rows:
+def clean_rows(sources: Mapping[str, Iterable[Table]], corpus: Corpus) -> UsableRows:
     """`sources` has the blocks of each file."""
     tables, notes = [], []
     for blocks in sources.values():
-        table = _filter(blocks, corpus)
-        if corpus.task == "multilabel":
-            table = _with_unticked(table, corpus)
-        no_label = _blank(table, corpus.label, corpus).any(axis=0)
-        no_input = _blank(table, corpus.inputs, None).all(axis=0) & ~no_label
+        table, no_label = corpus.task_type.completed(_filter(blocks, corpus), corpus.labelling)
+        no_input = table.blank(corpus.inputs).all(axis=0) & ~no_label
         for count, what in (no_label.sum(), "label"), (no_input.sum(), _input_name(corpus)):
             if count:
                 notes.append(f"{table.name}: left out {plural(count, 'row')} with no {what}.")
@@ -58,7 +54,7 @@ def clean_rows(sources: Mapping[str, Iterable[Table]], corpus: Corpus) -> Rows:
             raise NewsdeskError(f"{table.name} has no row with {_input_name(corpus)} and a label.")
         tables.append(table)
     origin = np.repeat(np.array(list(sources), "S5"), [len(table) for table in tables])
-    return Rows(concatenate(tables) if len(tables) > 1 else tables[0], origin, tuple(notes))
+    return UsableRows(concatenate(tables) if len(tables) > 1 else tables[0], origin, tuple(notes))
 
 
 def _filter(blocks: Iterable[Table], corpus: Corpus) -> Table:
@@ -79,26 +75,6 @@ def _filter(blocks: Iterable[Table], corpus: Corpus) -> Table:
         asked = "; ".join(f"{column}: {listing(values)}" for column, values in corpus.keep.items())
         raise NewsdeskError(f"No row of {table.name} matches corpus.keep ({asked}).")
     return table
-
-
-def _with_unticked(table: Table, corpus: Corpus) -> Table:
-    """In a label column that has only ticks and blanks, a blank is a no."""
-    columns = dict(table.columns)
-    for name in map(table.find, corpus.label):
-        if (
-            len(answers := set(map(folded, set(columns[name])))) == 2
-            and "" in answers
-            and "no" not in answers
-        ):
-            columns[name] = [cell if cell.strip() else "no" for cell in columns[name]]
-    return Table(columns, table.name)
-
-
-def _blank(table: Table, columns: tuple[str, ...], labels_of: Corpus | None) -> np.ndarray:
-    """`(columns, rows)`. A number to predict may also be missing as NA; a class may be named so."""
-    if labels_of and labels_of.task == "regression":
-        return np.isnan([parse_numbers(table[name], name, labels_of.decimal) for name in columns])
-    return np.array([[not cell.strip() for cell in table[name]] for name in columns], bool)
 
 
 def _input_name(corpus: Corpus) -> str:

@@ -1,21 +1,28 @@
 """From a corpus's files to its three parts."""
 
-from collections import Counter
-from dataclasses import dataclass
-from hashlib import blake2b
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
 
-from newsdesk.cells import Table, folded
-from newsdesk.corpus.labels import Labels, fit_task, read_labels
-from newsdesk.corpus.parts import PARTS, Part, Truth
-from newsdesk.corpus.rows import Rows, read_rows
+from newsdesk.cells import Columns, Table, folded
+from newsdesk.corpus.identity import digests, id_columns, identities, repeats_by_chance, row_keys
+from newsdesk.corpus.ledger import NEW, Ledger
+from newsdesk.corpus.parts import PARTS, Part, Targets
+from newsdesk.corpus.rows import read_rows
 from newsdesk.corpus.stratify import (
+    TEST,
+    TRAIN,
+    first_rows,
     group_ids,
     grouped_split,
     join_groups,
     published_split,
+    stratified_folds,
     text_groups,
     too_small,
 )
@@ -23,100 +30,134 @@ from newsdesk.messages import listing, plural
 from newsdesk.settings.corpus import Corpus
 from newsdesk.settings.splitting import Split
 
+FOLDS = 5
+# A valid part with fewer rows or groups is too small to judge by. One that the user made may be
+# of another kind than train, and so gives way later.
+FEW_ROWS, FEW_READY_MADE_ROWS, FEW_GROUPS = 1000, 200, 100
+
 
 @dataclass(frozen=True)
-class Division:
+class SplitCorpus:
     tables: dict[str, Table]
-    truth: Truth
+    targets: Targets
+    ledger: Ledger
     notes: tuple[str, ...]
 
 
-def divide(sources: dict[str, Path], corpus: Corpus, settings: Split) -> Division:
+@dataclass(frozen=True)
+class _Free:
+    """The rows that no file of their own puts into valid or test."""
+
+    strata: np.ndarray
+    groups: np.ndarray
+    queue_keys: np.ndarray
+    known: np.ndarray  # their parts in the ledger
+
+
+def split_corpus(
+    sources: dict[str, Path],
+    corpus: Corpus,
+    settings: Split,
+    remembered: Callable[[str], Ledger] = Ledger,
+) -> SplitCorpus:
+    """`remembered` gives the ledger of a rule."""
     rows = read_rows(sources, corpus)
-    labels = read_labels(rows.table, corpus)
-    groups = _groups(rows.table, corpus, settings)
+    table, labels = rows.table, corpus.task_type.read(rows.table, corpus.labelling)
     notes = [*rows.notes, *labels.notes]
-    chosen = _choose(rows, labels, groups, corpus, settings, notes)
-    task, targets = fit_task(labels, chosen["train"], corpus)
-    if task.unseen:
-        notes.append(f"No training row has {listing(task.unseen)}: those rows count as mistakes.")
+    given = {part: np.flatnonzero(rows.origin == part.encode()) for part in PARTS[1:]}
+    given = {part: each for part, each in given.items() if len(each)}
+    is_free = np.isin(rows.origin, [b"all", b"train"])
+    free, shares = np.flatnonzero(is_free), replace(settings, **dict.fromkeys(given, 0.0))  # type: ignore[arg-type]
 
-    columns = dict(rows.table.columns)
-    for at, spellings in enumerate(labels.spellings):
-        indices = labels.values[:, at].astype(int).tolist()
-        columns[labels.columns[at]] = [spellings[index] for index in indices]
-    table = Table(columns, rows.table.name)
-    tables = {part: table.take(each.tolist()) for part, each in chosen.items()}
-    parts = {
-        part: Part(targets[each], row_keys(tables[part], labels.columns), groups[each])
-        for part, each in chosen.items()
-    }
+    identity = identities(table, corpus)
+    keys, groups = row_keys(identity, is_free), _groups(table, identity, corpus, settings)
+    strata, names = corpus.task_type.strata(labels)
+    naming = (settings.group,) if settings.group else corpus.text or corpus.inputs
+    queue_keys = identity if naming == corpus.id else digests(table, naming)
+    ledger = remembered(_rule(corpus, shares))
+    order, dealt = _deal(
+        _Free(strata[free], groups[free], queue_keys[free], ledger.find(keys[free])),
+        shares,
+        names,
+        notes,
+    )
+    chosen = {part: free[order[dealt[order] == at]] for at, part in enumerate(PARTS)} | given
+
+    learnt, folds = chosen["train"], None
+    both = np.concatenate([learnt, chosen["valid"]])
+    least = FEW_READY_MADE_ROWS if "valid" in given else FEW_ROWS
+    is_small = len(chosen["valid"]) < least or len(np.unique(groups[chosen["valid"]])) < FEW_GROUPS
+    if (shares.valid or "valid" in given) and is_small and len(np.unique(groups[both])) > 1:
+        learnt = both
+        folds = stratified_folds(strata[both], groups[both], FOLDS, settings.seed, keys[both])
+    task, targets = corpus.task_type.fit(labels, learnt, corpus.labelling)
+
     sizes = ", ".join(f"{len(each):,} {part}" for part, each in chosen.items())
-    notes.append(f"Split {plural(len(table), 'row')}: {sizes}.")
-    return Division(tables, Truth(task, parts), tuple(notes))
+    notes += [*task.warnings(), f"Split {plural(len(table), 'row')}: {sizes}."]
+    if folds is not None:
+        notes.append(
+            "Valid is too small to judge by, so its scores are out-of-fold ones, over all "
+            f"{len(both):,} rows of train and valid. Models train on those too."
+        )
+    table = Table(table.columns | labels.cleaned(), table.name)
+    parts = {part: Part(targets[each], keys[each], groups[each]) for part, each in chosen.items()}
+    return SplitCorpus(
+        {part: table.take(each.tolist()) for part, each in chosen.items()},
+        Targets(task, parts, folds),
+        ledger.extended(keys[free], dealt),
+        tuple(notes),
+    )
 
 
-def row_keys(table: Table, labels: tuple[str, ...]) -> np.ndarray:
-    """`(rows,)` hashes of every cell but the labels. Repeated rows are told apart by their turn."""
-    names = sorted((name for name in table.columns if name not in labels), key=folded)
-    rows = map("\x1f".join, zip(*(table[name] for name in names), strict=True))
-    digests = b"".join([blake2b(row.encode(), digest_size=8).digest() for row in rows])
-    keys = np.frombuffer(digests, "<u8").copy()
-    order = np.argsort(keys, kind="stable")
-    ranked = keys[order]
-    keys[order] += (np.arange(len(keys)) - np.searchsorted(ranked, ranked)).astype(np.uint64)
-    return keys
+def _rule(corpus: Corpus, shares: Split) -> str:
+    """A change to any of this asks for a new split."""
+    settings = replace(shares, group=shares.group and folded(shares.group))
+    text = json.dumps([sorted(map(folded, corpus.id)), *asdict(settings).values()])
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def _groups(table: Table, corpus: Corpus, settings: Split) -> np.ndarray:
-    groupings = []
-    if settings.duplicates == "together" and corpus.text:
-        groupings.append(text_groups(corpus.texts(table)))
+def _groups(table: Table, identity: np.ndarray, corpus: Corpus, settings: Split) -> np.ndarray:
+    groupings = [np.arange(len(table))]
+    if settings.duplicates == "together":
+        if corpus.text:
+            groupings.append(text_groups(corpus.texts(table)))
+        elif not repeats_by_chance(table, corpus.inputs):
+            groupings.append(text_groups(Columns(corpus.inputs).texts(table)))
+        same_id = first_rows(identity)
+        has_repeats = (same_id != groupings[0]).any()
+        if has_repeats and not repeats_by_chance(table, id_columns(table, corpus)):
+            groupings.append(same_id)
     if settings.group:
         column = table.find(settings.group, "split.group")
         groupings.append(group_ids(map(str.strip, table[column])))
-    if len(groupings) == 2:
-        return join_groups(*groupings)
-    return groupings[0] if groupings else np.arange(len(table))
+    return reduce(join_groups, groupings)
 
 
-def _choose(
-    rows: Rows, labels: Labels, groups: np.ndarray, corpus: Corpus, shares: Split, notes: list[str]
-) -> dict[str, np.ndarray]:
-    """Each part's rows. A part with a file of its own is that file; the others are carved out."""
-    given = {part: np.flatnonzero(rows.origin == part.encode()) for part in PARTS[1:]}
-    free = np.flatnonzero(np.isin(rows.origin, [b"all", b"train"]))
-    valid = 0.0 if len(given["valid"]) else shares.valid
-    test = 0.0 if len(given["test"]) else shares.test
-    strata, names = _strata(labels, corpus)
-    strata, groups = strata[free], groups[free]
-
-    carved = None
+def _deal(
+    free: _Free, shares: Split, names: list[str], notes: list[str]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The order of the rows, and `(rows,)` their parts."""
+    recipe = None
     if shares.duplicates == "anywhere" and not shares.group:
-        carved = published_split(strata, valid, test, shares.seed)
-    if carved is None:
-        naming = (shares.group,) if shares.group else corpus.text or corpus.inputs
-        keys = row_keys(Table({name: rows.table[name] for name in naming}), ())[free]
-        carved = grouped_split(strata, groups, valid, test, shares.seed, keys)
-        small = too_small(strata, groups).tolist()
-        if small and names and (valid or test):
-            shown = listing([names[stratum] for stratum in small], 10)
-            notes.append(f"Too few rows or groups to split, so all in train: {shown}.")
-    chosen = {part: free[each] for part, each in zip(PARTS, carved, strict=True)}
-    for part, share in ("valid", valid), ("test", test):
-        if share and not len(chosen[part]):
-            notes.append(f"There are too few rows or groups to give {part} any.")
-    return chosen | {part: each for part, each in given.items() if len(each)}
+        recipe = published_split(free.strata, shares.valid, shares.test, shares.seed)
+    order, known = np.arange(len(free.strata)), free.known
+    if recipe:
+        order = np.concatenate(recipe)
+        if (known == NEW).all():
+            known = np.repeat(np.arange(len(PARTS)), list(map(len, recipe)))[np.argsort(order)]
+    dealt = grouped_split(
+        free.strata, free.groups, shares.valid, shares.test, shares.seed, free.queue_keys, known
+    )
 
-
-def _strata(labels: Labels, corpus: Corpus) -> tuple[np.ndarray, list[str]]:
-    """`(rows,)` indices of what to keep in proportion, and their names where they are classes."""
-    if corpus.task == "classification":
-        # The published recipe's draws depend on the alphabetical order of the labels.
-        names = sorted(labels.spellings[0])
-        rank = np.argsort(np.argsort(np.array(labels.spellings[0], object)))
-        return rank[labels.values[:, 0].astype(int)], names
-    if corpus.task == "multilabel":
-        rarest = min(labels.values.T, key=lambda column: min(Counter(column.tolist()).values()))
-        return rarest.astype(int), []
-    return np.zeros(len(labels.values), int), []
+    small = np.setdiff1d(too_small(free.strata, free.groups), free.strata[dealt != TRAIN])
+    if len(small) and names and (shares.valid or shares.test):
+        shown = listing([names[stratum] for stratum in small], 10)
+        notes.append(f"Too few rows or groups to split, so all in train: {shown}.")
+    if shares.test and TEST not in dealt:
+        notes.append("There are too few rows or groups to give test any.")
+    if torn := len(np.unique(free.groups[dealt != dealt[first_rows(free.groups)]])):
+        notes.append(
+            f"Rows that were split apart now belong together, in {plural(torn, 'group')}. They "
+            "keep their parts. Delete split.lock to split all rows anew."
+        )
+    return order, dealt

@@ -1,10 +1,11 @@
 """Which rows go to train, valid and test."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 
 from newsdesk.cells import folded
+from newsdesk.corpus.ledger import NEW
 
 TRAIN, VALID, TEST = 0, 1, 2
 FEWEST_GROUPS = 3  # a class with fewer cannot have one in each part
@@ -19,21 +20,31 @@ def text_groups(texts: Iterable[str]) -> np.ndarray:
     return group_ids(map(_same_text, texts))
 
 
-def group_ids(values: Iterable[str]) -> np.ndarray:
+def group_ids(values: Iterable[Hashable]) -> np.ndarray:
     """`(rows,)`: the first row with the same value. A row with an empty value stands alone."""
-    first: dict[str, int] = {}
+    first: dict[Hashable, int] = {}
     return np.array([first.setdefault(v, row) if v else row for row, v in enumerate(values)], int)
 
 
 def join_groups(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """The groups in which rows stay together if either grouping joins them."""
+    """The groups in which rows stay together if either of two `group_ids` joins them."""
+    if np.array_equal(left[right], left):
+        return left
+    if np.array_equal(right[left], right):
+        return right
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
     rows = np.arange(len(left))
     links = (np.tile(rows, 2), np.concatenate([left, right]))
     graph = coo_array((np.ones(2 * len(rows), bool), links), shape=(len(rows), len(rows)))
-    return connected_components(graph, directed=False)[1].astype(np.int64)
+    return first_rows(connected_components(graph, directed=False)[1])
+
+
+def first_rows(values: np.ndarray) -> np.ndarray:
+    """`group_ids` of numbers."""
+    _, first, inverse = np.unique(values, return_index=True, return_inverse=True)
+    return first[inverse]
 
 
 def published_split(
@@ -65,35 +76,65 @@ def grouped_split(
     test: float,
     seed: int,
     keys: np.ndarray | None = None,
-) -> list[np.ndarray]:
-    """Each part's rows, with groups whole and each stratum as near its shares as they allow.
+    known: np.ndarray | None = None,
+) -> np.ndarray:
+    """`(rows,)` parts, with groups whole and each stratum as near its shares as they allow.
 
-    A stratum's groups queue by a hash of their rows' least `keys`. Test takes from the front and
-    valid from the back, so adding rows to a corpus moves few of the others.
+    Rows that have a `known` part keep it, and the NEW rows of their groups join them. The other
+    groups of a stratum queue up; test takes from the front, and valid from the back.
     """
+    known = np.full(len(groups), NEW) if known is None else known
     _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    least = np.full(len(sizes), np.iinfo(np.uint64).max, np.uint64)
-    np.minimum.at(least, groups, np.arange(len(groups), dtype=np.uint64) if keys is None else keys)
-    home = _commonest(strata, groups)
-    order = np.lexsort((_scrambled(least, seed), home))
+    part = np.full(len(sizes), NEW)
+    for each in (TEST, VALID, TRAIN):
+        part[groups[known == each]] = each
     stays = np.zeros(len(sizes), bool)
     stays[groups[np.isin(strata, too_small(strata, groups))]] = True
 
-    part = np.full(len(sizes), TRAIN)
+    queues = [members[~stays[members]] for members in _queues(strata, groups, seed, keys)]
     owed = {TEST: 0.0, VALID: 0.0}  # rounding carries over, so the totals come out right too
-    for members in np.split(order, np.flatnonzero(np.diff(home[order])) + 1):
-        members = members[~stays[members]]
-        left = len(members)
+    for members in (members for members in queues if (part[members] == NEW).any()):
+        left = int((part[members] <= TRAIN).sum())
         for held, share, queue in (TEST, test, members), (VALID, valid, members[::-1]):
-            owed[held] += share * sizes[members].sum()
-            for group in queue:
+            has = sizes[members[part[members] == held]].sum()
+            owed[held] += max(share * sizes[members].sum() - has, 0)
+            for group in queue[part[queue] == NEW]:
                 if owed[held] < 0.5 or left == 1:
                     break
-                if part[group] == TRAIN and sizes[group] <= 2 * owed[held]:
+                if sizes[group] <= 2 * owed[held]:
                     part[group] = held
                     owed[held] -= sizes[group]
                     left -= 1
-    return [np.flatnonzero(part[groups] == each) for each in (TRAIN, VALID, TEST)]
+
+    for held in (held for held, share in ((TEST, test), (VALID, valid)) if share):
+        # Rounding may have passed over a small stratum. It gets a group, unless there are many.
+        missed = (
+            each for each in queues if held not in part[each] and (part[each] <= TRAIN).sum() > 1
+        )
+        spare = (each[part[each] == NEW] for each in missed)
+        extra = [each[sizes[each].argmin()] for each in spare if len(each)]
+        if sizes[extra].sum() <= sizes[part == held].sum() / 3:
+            part[extra] = held
+    return np.where(known == NEW, np.maximum(part, TRAIN)[groups], known)
+
+
+def stratified_folds(
+    strata: np.ndarray, groups: np.ndarray, folds: int, seed: int, keys: np.ndarray
+) -> np.ndarray:
+    """`(rows,)`: each stratum's groups, dealt out in turn."""
+    _, groups = np.unique(groups, return_inverse=True)
+    return np.argsort(np.concatenate(_queues(strata, groups, seed, keys)))[groups] % folds
+
+
+def _queues(
+    strata: np.ndarray, groups: np.ndarray, seed: int, keys: np.ndarray | None
+) -> list[np.ndarray]:
+    """For each stratum, the groups that are mostly of it, in the order of a hash of their keys."""
+    least = np.full(groups.max() + 1, np.iinfo(np.uint64).max, np.uint64)
+    np.minimum.at(least, groups, np.arange(len(groups), dtype=np.uint64) if keys is None else keys)
+    home = _commonest(strata, groups)
+    order = np.lexsort((_scrambled(least, seed), home))
+    return np.split(order, np.flatnonzero(np.diff(home[order])) + 1)
 
 
 def too_small(strata: np.ndarray, groups: np.ndarray) -> np.ndarray:

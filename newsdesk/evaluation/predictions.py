@@ -3,62 +3,43 @@
 There is a line for each row and target:
 
     part        valid or test; train only where there is neither
-    row         a hash of the row's cells other than its labels
+    row         a hash of the row's `corpus.id`
     group       equal for rows of a part that the split keeps together
     target      the label column; only where there are several
-    actual      a class's name, or a number
-    predicted   the same
-    confidence  the probability of `predicted`; not for regression
+
+The other columns are the task's `cells`.
 """
 
-from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from newsdesk.corpus.parts import Part, Truth
+from newsdesk.corpus.identity import spelled_key
+from newsdesk.corpus.parts import Part, Targets
 from newsdesk.escapes import write_sheet
-from newsdesk.evaluation.scores import DIGITS
-from newsdesk.model.outputs import decide
-from newsdesk.tasks.task import Task
+from newsdesk.tasks.task import Cells, Predicted, Task
 
 
-def row_key(key: int) -> str:
-    return f"{key & (2**48 - 1):012x}"
-
-
-def write_predictions(path: Path, truth: Truth, outputs: dict[str, np.ndarray]) -> None:
-    task = truth.task
-    header = ["part", "row", "group", *["target"] * (len(task.targets) > 1), "actual", "predicted"]
-    header += ["confidence"] * (task.kind != "regression")
-    held_out = [part for part in outputs if part != "train"] or ["train"]
+def write_predictions(path: Path, targets: Targets, predicted: dict[str, Predicted]) -> None:
+    held_out = [part for part in predicted if part != "train"] or ["train"]
+    parts = [
+        _columns(targets.task, name, targets.parts[name], predicted[name]) for name in held_out
+    ]
     lines = (
-        line for part in held_out for line in _lines(task, part, truth.parts[part], outputs[part])
+        zip(*(each.T.ravel().tolist() for each in part.values()), strict=True) for part in parts
     )
-    write_sheet(path, header, lines)
+    write_sheet(path, list(parts[0]), chain.from_iterable(lines))
 
 
-def _lines(task: Task, name: str, part: Part, outputs: np.ndarray) -> Iterator[tuple[object, ...]]:
-    # By class, which is the order that the DVC plot shows; then by key, so that diffs stay small.
-    order = np.lexsort((part.keys, part.targets[:, 0] * (task.kind == "classification")))
-    targets, outputs = part.targets[order], outputs[order]
-    keys = list(map(row_key, part.keys[order].tolist()))
-    groups = np.unique(part.groups, return_inverse=True)[1][order].tolist()
-    decided = decide(task, outputs)
-    for at, target in enumerate(task.targets):
-        if task.kind == "regression":
-            columns = [targets[:, at].tolist(), [float(f"{each:.7g}") for each in decided[:, at]]]
-        else:
-            names = np.array(task.names or task.answers[at], object)
-            sure = (
-                outputs.max(axis=1)
-                if task.names
-                else np.maximum(outputs[:, at], 1 - outputs[:, at])
-            )
-            columns = [
-                names[targets[:, at].astype(int)],
-                names[decided[:, at]],
-                sure.round(DIGITS).tolist(),
-            ]
-        named = [[target] * len(keys)] * (len(task.targets) > 1)
-        yield from zip([name] * len(keys), keys, groups, *named, *columns, strict=True)
+def _columns(task: Task, name: str, part: Part, predicted: Predicted) -> Cells:
+    order = np.argsort(part.keys, kind="stable")  # so that diffs stay small
+    columns = {
+        "part": np.array(name, object),
+        "row": np.array(list(map(spelled_key, part.keys[order].tolist())), object)[:, None],
+        "group": np.unique(part.groups, return_inverse=True)[1][order, None],
+    }
+    if len(task.targets) > 1:
+        columns["target"] = np.array(task.targets, object)
+    columns |= task.cells(predicted.take(order), part.targets[order])
+    return {key: np.broadcast_to(each, part.targets.shape) for key, each in columns.items()}

@@ -1,11 +1,15 @@
 """Numeric and categorical columns as dense features."""
 
+import hashlib
 from collections import Counter
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from newsdesk.cells import Columns, Names, Table, folded
+from newsdesk.features.block import Block, Context, Documents
+from newsdesk.features.inputs import Inputs, dense_inputs
 from newsdesk.numerals import decimal_mark, parse_numbers
 
 OUTLIER_RANGES = 10  # how far past the middle 90% a value is an outlier, in widths of that range
@@ -51,7 +55,7 @@ class Numeric:
 @dataclass(frozen=True)
 class Categorical:
     name: str
-    levels: Names
+    levels: Names  # the `level_key` of each value
 
     @property
     def width(self) -> int:
@@ -59,57 +63,79 @@ class Categorical:
 
     def encode(self, cells: list[str], out: np.ndarray) -> np.ndarray:
         index = {level: at for at, level in enumerate(self.levels)}
-        of_cell = {cell: index.get(folded(cell), -1) for cell in set(cells)}
+        of_cell = {cell: index.get(level_key(folded(cell)), -1) for cell in set(cells)}
         levels = np.array([of_cell[cell] for cell in cells], np.int64)
         out[levels >= 0, levels[levels >= 0]] = 1
         return levels >= 0
 
 
 @dataclass(frozen=True)
-class ColumnFeatures:
+class ColumnFeatures(Block):
     numeric: tuple[Numeric, ...]
     categorical: tuple[Categorical, ...]
     factor: float
 
+    kind = "columns"
+    reads_text = False
+
+    @classmethod
+    def fit(
+        cls, settings: ColumnSettings, rows: Documents, context: Context
+    ) -> tuple[Self, Inputs]:
+        table, reads = rows.table, rows.reads
+        numeric = tuple(_fit_numeric(table, name, reads, settings) for name in reads.numeric)
+        categorical = tuple(_fit_categorical(table, name) for name in reads.categorical)
+        # N-gram rows have length 1, and their learning rate counts on that.
+        factor = 0.5 / len(numeric + categorical) ** 0.5 if "ngrams" in context.beside else 1.0
+        block = cls(numeric, categorical, factor)
+        return block, block.transform(rows)
+
     @property
-    def width(self) -> int:
+    def dense_width(self) -> int:
         return sum(column.width for column in self._all())
 
-    def transform(self, table: Table) -> tuple[np.ndarray, np.ndarray]:
-        """The `(rows, width)` features, and which rows have any value that is known."""
-        values, known = np.zeros((len(table), self.width), np.float32), np.zeros(len(table), bool)
+    def transform(self, rows: Documents) -> Inputs:
+        values, known = (
+            np.zeros((len(rows), self.dense_width), np.float32),
+            np.zeros(len(rows), bool),
+        )
         at = 0
         for column in self._all():
-            known |= column.encode(table[column.name], values[:, at : at + column.width])
+            known |= column.encode(rows.table[column.name], values[:, at : at + column.width])
             at += column.width
         values *= self.factor
-        return values, known
+        return dense_inputs(values, known)
 
-    def by_column(self, row: Table) -> tuple[list[str], np.ndarray]:
-        """A name and a row for each column. The rows add up to the one row of `row`."""
+    def explain(self, row: Documents) -> tuple[list[str], Inputs]:
         columns = self._all()
         owner = np.repeat(np.arange(len(columns)), [column.width for column in columns])
-        names = [f"{column.name} = {row[column.name][0]}" for column in columns]
-        return names, self.transform(row)[0] * (owner == np.arange(len(columns))[:, None])
+        names = [f"{column.name} = {row.table[column.name][0]}" for column in columns]
+        is_own = owner == np.arange(len(columns))[:, None]
+        return names, dense_inputs(self.transform(row).dense * is_own)
+
+    def is_sound(self, reads: Columns) -> bool:
+        return (
+            tuple(each.name for each in self.numeric) == reads.numeric
+            and tuple(each.name for each in self.categorical) == reads.categorical
+            and all(len(each.bounds) in (0, 2) for each in self.numeric)
+            and all(each.spread > 0 and each.decimal in (".", ",", None) for each in self.numeric)
+        )
 
     def _all(self) -> list[Numeric | Categorical]:
         return [*self.numeric, *self.categorical]
 
 
-def fit_columns(
-    table: Table, columns: Columns, settings: ColumnSettings, beside_ngrams: bool
-) -> ColumnFeatures:
-    numeric = tuple(_fit_numeric(table, name, columns, settings) for name in columns.numeric)
-    categorical = []
-    for name in columns.categorical:
-        counts: Counter[str] = Counter()
-        for cell, count in Counter(table[name]).items():
-            counts[folded(cell)] += count
-        levels = sorted(level for level, _ in counts.most_common(MOST_LEVELS))
-        categorical.append(Categorical(name, tuple(levels)))
-    # N-gram rows have length 1, and their learning rate counts on that.
-    factor = 0.5 / (len(numeric) + len(categorical)) ** 0.5 if beside_ngrams else 1.0
-    return ColumnFeatures(numeric, tuple(categorical), factor)
+def level_key(level: str) -> str:
+    """What a model stores of a category, which may be a person's name or address."""
+    return hashlib.blake2b(level.encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def _fit_categorical(table: Table, name: str) -> Categorical:
+    counts: Counter[str] = Counter()
+    for cell, count in Counter(table[name]).items():
+        counts[folded(cell)] += count
+    levels = sorted(level for level, _ in counts.most_common(MOST_LEVELS))
+    return Categorical(name, tuple(map(level_key, levels)))
 
 
 def _fit_numeric(table: Table, name: str, columns: Columns, settings: ColumnSettings) -> Numeric:

@@ -1,21 +1,28 @@
 """Sentence embeddings from a frozen encoder."""
 
+import shutil
 import threading
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
+from newsdesk import files
 from newsdesk.bounds import Positive
+from newsdesk.cells import Columns
 from newsdesk.features import hub
-from newsdesk.features.scaling import unit_rows
+from newsdesk.features.block import Block, Context, Documents
+from newsdesk.features.inputs import Inputs, dense_inputs
+from newsdesk.features.scaling import Scaling, fit_scaling, unit_rows
 from newsdesk.progress import progress
 
 MOST_TOKENS = 256  # the encoder reads only this much of a text
 MOST_CHARACTERS = 20 * MOST_TOKENS
 BATCH_TOKENS = 2048
+BUNDLED = "encoder"  # its folder in an export
 _one_at_a_time = threading.Lock()  # a tokenizer cannot be shared between threads
 
 
@@ -42,6 +49,53 @@ class Encoder:
         rows = [distinct.setdefault(text, len(distinct)) for text in shortened]
         with _one_at_a_time:
             return _embed(self.path(), list(distinct))[rows]
+
+
+@dataclass(frozen=True)
+class Embeddings(Block):
+    encoder: Encoder
+    scaling: Scaling
+
+    kind = needs = "embeddings"
+
+    @classmethod
+    def fit(
+        cls, settings: EmbeddingSettings, rows: Documents, context: Context
+    ) -> tuple[Self, Inputs]:
+        assert context.encoder
+        values = context.encoder.embed(rows.texts) if rows.embeddings is None else rows.embeddings
+        block = cls(context.encoder, fit_scaling(values, settings.length))
+        return block, block.transform(replace(rows, embeddings=values))
+
+    @property
+    def dense_width(self) -> int:
+        return len(self.scaling.center)
+
+    def transform(self, rows: Documents) -> Inputs:
+        values = self.encoder.embed(rows.texts) if rows.embeddings is None else rows.embeddings
+        known = np.array([any(map(str.isalnum, text)) for text in rows.texts], bool)
+        return dense_inputs(self.scaling.apply(values), known)
+
+    def explain(self, row: Documents) -> tuple[list[str], Inputs]:
+        return ["(whole sentence)"], self.transform(row)
+
+    def is_sound(self, reads: Columns) -> bool:
+        return self.scaling.is_sound(self.dense_width)
+
+    def stored(self, home: Path) -> Self:
+        folder = self.encoder.folder
+        return self._at(files.relative(folder, home)) if folder else self
+
+    def opened(self, home: Path) -> Self:
+        folder = self.encoder.folder
+        return self._at(files.absolute(folder, home)) if folder else self
+
+    def bundled(self, home: Path) -> Self:
+        shutil.copytree(self.encoder.path(), home / BUNDLED, ignore=shutil.ignore_patterns(".*"))
+        return self._at(home / BUNDLED)
+
+    def _at(self, folder: str | Path) -> Self:
+        return replace(self, encoder=Encoder(folder=str(folder)))
 
 
 @dataclass(frozen=True)

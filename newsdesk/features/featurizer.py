@@ -1,106 +1,85 @@
 """One feature set, fitted on the training rows: a table in, a network's inputs out."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 
 from newsdesk.cells import Columns, Table
-from newsdesk.features import tokens
-from newsdesk.features.columns import ColumnFeatures, fit_columns
-from newsdesk.features.embeddings import Encoder
-from newsdesk.features.inputs import Inputs, Sparse, mark_spelled, no_sparse
-from newsdesk.features.ngrams import Ngrams, fit_ngrams
-from newsdesk.features.scaling import Scaling, fit_scaling
-from newsdesk.features.vectors.mean import MeanVectors, fit_mean
-from newsdesk.features.vectors.store import WordVectors
-from newsdesk.settings.features import FeatureSet
+from newsdesk.features.block import Block, Context, Documents
+from newsdesk.features.columns import ColumnFeatures
+from newsdesk.features.embeddings import Embeddings
+from newsdesk.features.inputs import Inputs, side_by_side
+from newsdesk.features.ngrams import Ngrams
+from newsdesk.features.vectors.mean import MeanVectors
+from newsdesk.features.vocabulary import sharable_words
 
-MOST_WORDS = 10_000
-
-
-@dataclass(frozen=True)
-class Sentences:
-    encoder: Encoder
-    scaling: Scaling
+# Dense inputs lie side by side in this order.
+BLOCKS: tuple[type[Block], ...] = (Ngrams, MeanVectors, Embeddings, ColumnFeatures)
+Kind = TypeVar("Kind", bound=Block)
 
 
 @dataclass(frozen=True)
 class Featurizer:
-    """The dense inputs are `mean`, `sentences` and `columns`, side by side in that order."""
-
     reads: Columns
     words: np.ndarray  # common training words for `explain`, as lines of UTF-8
-    ngrams: Ngrams | None = None
-    mean: MeanVectors | None = None
-    sentences: Sentences | None = None
-    columns: ColumnFeatures | None = None
+    blocks: tuple[Block, ...]
 
     @property
     def dense_width(self) -> int:
-        sentences = len(self.sentences.scaling.center) if self.sentences else 0
-        return sentences + sum(block.width for block in (self.mean, self.columns) if block)
+        return sum(block.dense_width for block in self.blocks)
 
     @property
     def sparse_width(self) -> int:
-        return len(self.ngrams.keys) if self.ngrams else 0
+        return sum(block.sparse_width for block in self.blocks)
 
     def common_words(self) -> list[str]:
         return self.words.tobytes().decode(errors="replace").split()
 
-    def transform(
-        self, table: Table, embeddings: np.ndarray | None = None, sparse: Sparse | None = None
-    ) -> Inputs:
-        """`embeddings` and `sparse` are the rows' own, where the caller already has them."""
-        texts = self.reads.texts(table)
-        blocks, known = [np.zeros((len(table), 0), np.float32)], np.zeros(len(table), bool)
-        if self.ngrams:
-            sparse = sparse or self.ngrams.transform(texts)
-            mark_spelled(sparse, known)
-        if self.mean:
-            means, has_words = self.mean.transform(texts)
-            blocks.append(means)
-            known |= has_words
-        if self.sentences:
-            embeddings = self.sentences.encoder.embed(texts) if embeddings is None else embeddings
-            blocks.append(self.sentences.scaling.apply(embeddings))
-            known |= np.array([any(map(str.isalnum, text)) for text in texts], bool)
-        if self.columns:
-            values, has_values = self.columns.transform(table)
-            blocks.append(values)
-            known |= has_values
-        return Inputs(np.concatenate(blocks, axis=1), sparse or no_sparse(len(table)), known)
+    def transform(self, table: Table, embeddings: np.ndarray | None = None) -> Inputs:
+        """`embeddings` are the rows' own, where the caller already has them."""
+        rows = Documents(table, self.reads, embeddings)
+        return side_by_side([block.transform(rows) for block in self.blocks])
+
+    def find(self, kind: type[Kind]) -> Kind | None:
+        return next((block for block in self.blocks if isinstance(block, kind)), None)
+
+    def mapped(self, change: Callable[[Block], Block]) -> "Featurizer":
+        return replace(self, blocks=tuple(map(change, self.blocks)))
+
+    def having(self, new: Block) -> "Featurizer":
+        """With `new` in the place of the block of its kind."""
+        return self.mapped(lambda block: new if block.kind == new.kind else block)
+
+    def stored(self, home: Path) -> "Featurizer":
+        return self.mapped(lambda block: block.stored(home))
+
+    def opened(self, home: Path) -> "Featurizer":
+        return self.mapped(lambda block: block.opened(home))
+
+    def bare(self) -> "Featurizer":
+        return replace(self.mapped(lambda block: block.bare()), words=self.words[:0])
+
+    def is_sound(self) -> bool:
+        reads, of_text = self.reads, [block.reads_text for block in self.blocks]
+        return (
+            bool(self.blocks)
+            and len({block.kind for block in self.blocks}) == len(self.blocks)
+            and any(of_text) == bool(reads.text)
+            and all(of_text) == (reads.inputs == reads.text)
+            and all(block.is_sound(reads) for block in self.blocks)
+        )
 
 
 def fit_featurizer(
-    table: Table,
-    columns: Columns,
-    settings: FeatureSet,
-    outputs: int,
-    vectors: WordVectors | None = None,
-    embedded: tuple[Encoder, np.ndarray] | None = None,
+    rows: Documents, settings: Mapping[str, Any], context: Context
 ) -> tuple[Featurizer, Inputs]:
-    """The featurizer of these training rows, and their inputs."""
-    reads = settings.reads(columns)
-    texts = reads.texts(table)
-    cut = tokens.words(texts)
-    ngrams = sparse = mean = sentences = embeddings = measures = None
-    if settings.ngrams:
-        ngrams, sparse = fit_ngrams(cut, settings.ngrams, outputs)
-    if settings.vectors and vectors:
-        mean = fit_mean(texts, settings.vectors, vectors)
-    if settings.embeddings and embedded:
-        encoder, embeddings = embedded
-        sentences = Sentences(encoder, fit_scaling(embeddings, settings.embeddings.length))
-    if settings.columns:
-        measures = fit_columns(table, columns, settings.columns, ngrams is not None)
-    featurizer = Featurizer(reads, _common_words(cut), ngrams, mean, sentences, measures)
-    return featurizer, featurizer.transform(table, embeddings, sparse)
-
-
-def _common_words(cut: tokens.Tokens) -> np.ndarray:
-    """Words used once are left out: they say little, and may be a name or a secret."""
-    uses = np.bincount(cut.ids, minlength=len(cut.keys))
-    chosen = np.argsort(-uses, kind="stable")[:MOST_WORDS]
-    chosen = chosen[(uses[chosen] > 1) & (np.diff(cut.spans[chosen])[:, 0] <= 40)]
-    lines = "\n".join(cut.strings(chosen))
-    return np.frombuffer(lines.encode(errors="replace"), np.uint8)
+    """The featurizer of these training rows, and their inputs. `settings` is by kind of block."""
+    context = replace(context, beside=tuple(settings))
+    kinds = [kind for kind in BLOCKS if kind.kind in settings]
+    blocks, inputs = zip(
+        *(kind.fit(settings[kind.kind], rows, context) for kind in kinds), strict=True
+    )
+    return Featurizer(rows.reads, sharable_words(rows), blocks), side_by_side(inputs)

@@ -1,6 +1,7 @@
 """The numbers that a network reads, in the form that kernels take."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,9 +45,24 @@ def no_sparse(rows: int) -> Sparse:
     return Sparse(empty_csr(rows), empty_csr(0), empty_csr(rows))
 
 
-def dense_inputs(values: np.ndarray) -> Inputs:
+def dense_inputs(values: np.ndarray, known: np.ndarray | None = None) -> Inputs:
     rows = len(values)
-    return Inputs(np.ascontiguousarray(values, np.float32), no_sparse(rows), np.ones(rows, bool))
+    known = np.ones(rows, bool) if known is None else known
+    return Inputs(np.ascontiguousarray(values, np.float32), no_sparse(rows), known)
+
+
+def sparse_inputs(sparse: Sparse) -> Inputs:
+    known = np.zeros(len(sparse.words.starts) - 1, bool)
+    _mark_spelled(sparse, known)
+    return Inputs(np.zeros((len(known), 0), np.float32), sparse, known)
+
+
+def side_by_side(parts: Sequence[Inputs]) -> Inputs:
+    """Only the first part may have sparse features."""
+    if len(parts) == 1:
+        return parts[0]
+    dense = np.concatenate([part.dense for part in parts], axis=1)
+    return Inputs(dense, parts[0].sparse, np.any([part.known for part in parts], axis=0))
 
 
 def from_entries(rows: int, at: np.ndarray, columns: np.ndarray, values: np.ndarray) -> Csr:
@@ -54,18 +70,6 @@ def from_entries(rows: int, at: np.ndarray, columns: np.ndarray, values: np.ndar
     order = np.argsort(at, kind="stable")
     starts = np.searchsorted(at[order], np.arange(rows + 1))
     return Csr(starts, columns[order].astype(np.int32), values[order].astype(np.float32))
-
-
-def multiplied_out(sparse: Sparse, features: int) -> Any:
-    """As one SciPy matrix."""
-    from scipy.sparse import csr_array
-
-    widths = len(sparse.spelling.starts) - 1, features, features
-    words, spelling, direct = (
-        csr_array((values, columns, starts), (len(starts) - 1, width))
-        for (starts, columns, values), width in zip(sparse, widths, strict=True)
-    )
-    return words @ spelling + direct
 
 
 def tally(starts: np.ndarray, ids: np.ndarray) -> Csr:
@@ -99,7 +103,7 @@ def _tally(starts: np.ndarray, ids: np.ndarray, slots: np.ndarray, counts: Csr) 
 
 
 @kernel
-def mark_spelled(sparse: Sparse, marks: np.ndarray) -> int:
+def _mark_spelled(sparse: Sparse, marks: np.ndarray) -> int:
     """Mark the rows in which some word has a feature. A known phrase implies such a word."""
     words, spelling, _ = sparse
     for row in range(len(marks)):

@@ -1,5 +1,6 @@
 """Word and character n-grams, as counts or as TF-IDF. Only those seen in training are kept."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,9 +10,19 @@ import numpy as np
 from annotated_types import Interval
 
 from newsdesk.bounds import Count
+from newsdesk.cells import Columns
 from newsdesk.features import tokens
+from newsdesk.features.block import Block, Context, Documents, are_rows, is_vector
 from newsdesk.features.grams import phrases, spellings
-from newsdesk.features.inputs import Csr, Sparse, empty_csr, from_entries, tally
+from newsdesk.features.inputs import (
+    Csr,
+    Inputs,
+    Sparse,
+    empty_csr,
+    from_entries,
+    sparse_inputs,
+    tally,
+)
 from newsdesk.features.keys import Index, distinct
 from newsdesk.kernels import kernel
 
@@ -20,6 +31,7 @@ CHARACTER_WEIGHT = 0.42  # a word has a dozen character n-grams, which would dro
 IDF_POWER = 1.3
 WEIGHT_BUDGET = 2**26  # features times outputs, where max_features is not set
 MOST_FEATURES = 2**20
+LONGEST_COUNTS = 8.0  # about 40 words. A step grows with a row's squared length, and would diverge
 _DAMPED = 1 + np.log(np.arange(64, dtype=np.float32).clip(1))  # by count
 
 
@@ -35,18 +47,39 @@ class NgramSettings:
 
 
 @dataclass(frozen=True)
-class Ngrams:
+class Ngrams(Block):
     settings: NgramSettings
     keys: np.ndarray  # (features,) uint64
     weights: np.ndarray  # (features,) float32: the IDF, or ones for counts
     whole: np.ndarray | None = None  # the features that stand for all of a word; see `merged`
+    longest: float | None = None  # a longer row of counts is scaled down to this length
 
-    def transform(self, texts: Sequence[str]) -> Sparse:
-        return self._transform(tokens.words(texts))
+    kind = "ngrams"
 
-    def by_word(self, text: str) -> tuple[list[str], Sparse]:
-        """The text's distinct words, and a row for each. The rows add up to the text's own."""
-        cut = tokens.words([text])
+    @classmethod
+    def fit(
+        cls, settings: NgramSettings, rows: Documents, context: Context
+    ) -> tuple["Ngrams", Inputs]:
+        ngrams, sparse = fit_ngrams(rows.words, settings, context.outputs)
+        return ngrams, sparse_inputs(sparse)
+
+    @property
+    def sparse_width(self) -> int:
+        return len(self.keys)
+
+    def transform(self, rows: Documents) -> Inputs:
+        return sparse_inputs(self._transform(rows.words))
+
+    def is_sound(self, reads: Columns) -> bool:
+        return (
+            is_vector(self.keys, np.uint64)
+            and is_vector(self.weights, np.float32, len(self.keys))
+            and (self.whole is None or are_rows(self.whole, len(self.keys)))
+            and all(1 <= size <= 8 for size in (self.settings.words, *self.settings.characters))
+        )
+
+    def explain(self, row: Documents) -> tuple[list[str], Inputs]:
+        cut = row.words
         whole, count = self._transform(cut), len(cut.keys)
         words = Csr(np.arange(count + 1), whole.words.columns, whole.words.values)
 
@@ -62,7 +95,7 @@ class Ngrams:
         share = value[found] / np.bincount(found, minlength=1)[found] / size
         phrase, offset = np.nonzero(np.arange(self.settings.words) < size[:, None])
         direct = from_entries(count, cut.ids[first[phrase] + offset], found[phrase], share[phrase])
-        return cut.strings(), Sparse(words, whole.spelling, direct)
+        return cut.strings(), sparse_inputs(Sparse(words, whole.spelling, direct))
 
     def merged(self, words: Sequence[str]) -> tuple["Ngrams", Sparse]:
         """A featurizer that need not spell these words, since one feature stands for each.
@@ -73,10 +106,8 @@ class Ngrams:
         own, spelling = self._index.find(cut.keys), self._transform(cut).spelling
         known = np.flatnonzero(own >= 0)
         weights = self.weights.copy()
-        if self.settings.weighting == "tfidf":  # each word must still add as much to a row's length
-            weights[own[known]] = (
-                np.bincount(spelling.row_of_each(), spelling.values**2)[known] ** 0.5
-            )
+        # Each word must still add as much to a row's length.
+        weights[own[known]] = np.bincount(spelling.row_of_each(), spelling.values**2)[known] ** 0.5
         shares = from_entries(len(known), np.arange(len(known)), known, 1 / weights[own[known]])
         ngrams = replace(self, weights=weights, whole=own[known])
         return ngrams, Sparse(shares, spelling, empty_csr(len(known)))
@@ -104,8 +135,8 @@ class Ngrams:
         return self._weigh(Sparse(cut.counts(), spelling, direct))
 
     def _weigh(self, counts: Sparse) -> Sparse:
-        if self.settings.weighting == "tfidf":
-            _tfidf(counts, self.weights, np.empty(len(counts.spelling.starts) - 1, np.float32))
+        is_tfidf, room = self.settings.weighting == "tfidf", len(counts.spelling.starts) - 1
+        _weigh(counts, self.weights, is_tfidf, self.longest or math.inf, np.empty(room, np.float32))
         return counts
 
 
@@ -136,18 +167,24 @@ def fit_ngrams(cut: tokens.Tokens, settings: NgramSettings, outputs: int) -> tup
         keys, weights = keys[kept], weights[kept]
         spelling = tally(spelled.starts, renumbered[spelled_ids])
         direct = tally(joined.starts, renumbered[joined_ids])
-    ngrams = Ngrams(settings, keys, weights)
+    ngrams = Ngrams(
+        settings, keys, weights, None, None if settings.weighting == "tfidf" else LONGEST_COUNTS
+    )
     return ngrams, ngrams._weigh(Sparse(words, spelling, direct))
 
 
 @kernel
-def _damped(count: np.float32) -> np.float32:
+def _damped(count: np.float32, is_tfidf: bool) -> np.float32:
+    if not is_tfidf:
+        return count
     return _DAMPED[int(count)] if count < len(_DAMPED) else np.float32(1) + np.log(count)
 
 
 @kernel
-def _tfidf(counts: Sparse, weights: np.ndarray, squared_lengths: np.ndarray) -> int:
-    """Turn counts into TF-IDF rows of length 1, taking different words to share no n-gram."""
+def _weigh(
+    counts: Sparse, weights: np.ndarray, is_tfidf: bool, longest: float, squared_lengths: np.ndarray
+) -> int:
+    """Scale counts into rows of length 1, or at most `longest`, as if words shared no n-gram."""
     words, spelling, direct = counts
     for word in range(len(squared_lengths)):
         total = np.float32(0)
@@ -159,12 +196,16 @@ def _tfidf(counts: Sparse, weights: np.ndarray, squared_lengths: np.ndarray) -> 
     for row in range(len(words.starts) - 1):
         total = np.float32(0)
         for at in range(words.starts[row], words.starts[row + 1]):
-            words.values[at] = value = _damped(words.values[at])
+            words.values[at] = value = _damped(words.values[at], is_tfidf)
             total += value * value * squared_lengths[words.columns[at]]
         for at in range(direct.starts[row], direct.starts[row + 1]):
-            direct.values[at] = value = _damped(direct.values[at]) * weights[direct.columns[at]]
+            direct.values[at] = value = (
+                _damped(direct.values[at], is_tfidf) * weights[direct.columns[at]]
+            )
             total += value * value
         factor = np.float32(1) / np.sqrt(total) if total else np.float32(0)
+        if not is_tfidf:
+            factor = min(np.float32(1), np.float32(longest) * factor) if total else factor
         for at in range(words.starts[row], words.starts[row + 1]):
             words.values[at] *= factor
         for at in range(direct.starts[row], direct.starts[row + 1]):

@@ -13,6 +13,12 @@ class Scaling:
     def apply(self, values: np.ndarray) -> np.ndarray:
         return ((values - self.center) * self.factor).astype(np.float32, copy=False)
 
+    def is_sound(self, width: int) -> bool:
+        return all(
+            each.dtype == np.float32 and each.shape == (width,)
+            for each in (self.center, self.factor)
+        )
+
 
 def fit_scaling(values: np.ndarray, length: float) -> Scaling:
     """Center the training rows, and give every column an equal part of a typical `length`."""

@@ -4,7 +4,6 @@ A word's contribution is what the scores lose when its features are taken out of
 In a linear model the contributions and the baseline add up to the score.
 """
 
-import string
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,12 +11,12 @@ import numpy as np
 
 from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError
+from newsdesk.features.block import Documents
 from newsdesk.features.inputs import dense_inputs
 from newsdesk.features.products import multiply
 from newsdesk.model.frames import as_table
 from newsdesk.model.model import Model
 from newsdesk.model.network import new_network
-from newsdesk.model.outputs import calibrated
 
 
 @dataclass(frozen=True)
@@ -51,9 +50,9 @@ def word_weights(model: Model, words: list[str]) -> tuple[np.ndarray, np.ndarray
     rows = ["", *words]
     blank = {name: [""] * len(rows) for name in reads.inputs}
     inputs = model.featurizer.transform(Table(blank | {reads.text[0]: rows}))
-    scores = calibrated(model.task, model.scores(inputs), model.temperature)
+    scores = model.decision.logits(model.task, model.network.scores(inputs))
     moves = scores[1:] - scores[0]
-    return moves, moves.any(axis=1) if model.featurizer.columns else inputs.known[1:]
+    return moves, inputs.known[1:] if reads.inputs == reads.text else moves.any(axis=1)
 
 
 def strongest_words(model: Model, count: int) -> dict[str, list[tuple[str, float]]]:
@@ -68,34 +67,18 @@ def strongest_words(model: Model, count: int) -> dict[str, list[tuple[str, float
     }
 
 
-def _first_layer_by_part(model: Model, row: Table) -> dict[str, np.ndarray]:
-    featurizer, tensors = model.featurizer, model.network.tensors()
-    text = "".join(featurizer.reads.texts(row))
+def _first_layer_by_part(model: Model, table: Table) -> dict[str, np.ndarray]:
+    row, tensors = Documents(table, model.featurizer.reads), model.network.tensors()
     parts: dict[str, np.ndarray] = {}
-
-    def add(names: list[str], shares: np.ndarray) -> None:
+    at = 0
+    for block in model.featurizer.blocks:
+        names, inputs = block.explain(row)
+        shares = inputs.dense @ tensors["weight0"][:, at : at + block.dense_width].T
+        if block.sparse_width:
+            shares += multiply(inputs.sparse, tensors["sparse"])
         for name, share in zip(names, shares, strict=True):
             parts[name] = parts.get(name, 0) + share
-
-    if featurizer.ngrams:
-        words, rows = featurizer.ngrams.by_word(text)
-        add(words, multiply(rows, tensors["sparse"]))
-    dense = []
-    if featurizer.mean:
-        chunks, values = featurizer.mean.by_word(text)
-        dense.append(
-            ([chunk.strip(string.punctuation).casefold() or chunk for chunk in chunks], values)
-        )
-    if sentences := featurizer.sentences:
-        dense.append(
-            (["(whole sentence)"], sentences.scaling.apply(sentences.encoder.embed([text])))
-        )
-    if featurizer.columns:
-        dense.append(featurizer.columns.by_column(row))
-    at = 0
-    for names, values in dense:
-        add(names, values @ tensors["weight0"][:, at : at + values.shape[1]].T)
-        at += values.shape[1]
+        at += block.dense_width
     return parts
 
 
@@ -107,8 +90,4 @@ def _finish(model: Model, first_layer: np.ndarray) -> np.ndarray:
         replace(shape, sparse=0, sizes=(width, *shape.sizes[1:])),
         tensors | {"sparse": tensors["sparse"][:0], "weight0": np.eye(width, dtype=np.float32)},
     )
-    return calibrated(
-        model.task,
-        replace(model, network=rest).scores(dense_inputs(first_layer)),
-        model.temperature,
-    )
+    return model.decision.logits(model.task, rest.scores(dense_inputs(first_layer)))

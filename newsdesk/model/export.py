@@ -1,6 +1,5 @@
 """A model that needs neither its project nor a vectors file."""
 
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +7,8 @@ import numpy as np
 
 from newsdesk import files
 from newsdesk.errors import NewsdeskError
-from newsdesk.features.embeddings import Encoder
+from newsdesk.features.embeddings import BUNDLED
+from newsdesk.features.ngrams import Ngrams
 from newsdesk.features.products import multiply
 from newsdesk.features.vectors.mean import MeanVectors
 from newsdesk.features.vectors.store import in_memory
@@ -18,8 +18,6 @@ from newsdesk.model.network import new_network
 
 VECTOR_MEGABYTES = 90  # room for all of GoogleNews under a first layer of four units
 _BLOCK_WORDS = 20_000
-_ENCODER = "encoder"
-_HIDDEN = shutil.ignore_patterns(".*")
 
 
 def standalone(model: Model, megabytes: float = VECTOR_MEGABYTES) -> Model:
@@ -31,7 +29,7 @@ def with_merged_words(model: Model, in_place: bool = False) -> Model:
 
     `in_place` spares a copy of the weights, and leaves `model` itself unusable.
     """
-    ngrams = model.featurizer.ngrams
+    ngrams = model.featurizer.find(Ngrams)
     if not ngrams or not ngrams.settings.characters or ngrams.whole is not None:
         return model
     ngrams, rows = ngrams.merged(model.featurizer.common_words())
@@ -39,7 +37,7 @@ def with_merged_words(model: Model, in_place: bool = False) -> Model:
         model.network if in_place else new_network(model.network.shape, model.network.tensors())
     )
     network.table[ngrams.whole] = multiply(rows, network.table)
-    return replace(model, featurizer=replace(model.featurizer, ngrams=ngrams), network=network)
+    return replace(model, featurizer=model.featurizer.having(ngrams), network=network)
 
 
 def _with_vectors(model: Model, megabytes: float) -> Model:
@@ -48,14 +46,14 @@ def _with_vectors(model: Model, megabytes: float) -> Model:
     The mean of vectors times a matrix is the mean of their products. So each vector is replaced
     by its product with the first layer, where that is shorter, and the layer passes it through.
     """
-    mean, shape = model.featurizer.mean, model.network.shape
+    mean, shape = model.featurizer.find(MeanVectors), model.network.shape
     if not mean:
         return model
     tensors = model.network.tensors()
-    layer, others = np.hsplit(tensors["weight0"], [mean.width])
+    layer, others = np.hsplit(tensors["weight0"], [mean.dense_width])
     fold, passed = layer.T, np.eye(len(layer), dtype=np.float32)
-    if len(layer) >= mean.width:
-        fold, passed = np.eye(mean.width, dtype=np.float32), layer
+    if len(layer) >= mean.dense_width:
+        fold, passed = np.eye(mean.dense_width, dtype=np.float32), layer
 
     rows = _commonest(mean, int(megabytes * 1e6) // (12 + 4 * fold.shape[1]))
     values = np.empty((len(rows), fold.shape[1]), np.float32)
@@ -67,7 +65,7 @@ def _with_vectors(model: Model, megabytes: float) -> Model:
 
     tensors["weight0"] = np.hstack([passed, others])
     shape = replace(shape, sizes=(tensors["weight0"].shape[1], *shape.sizes[1:]))
-    featurizer = replace(model.featurizer, mean=MeanVectors(mean.tokenizer, vectors, mean.seen[:0]))
+    featurizer = model.featurizer.having(MeanVectors(mean.tokenizer, vectors, mean.seen[:0]))
     about = model.about | {"vectors": {"kept": len(rows), "of": len(keys)}}
     return replace(model, featurizer=featurizer, network=new_network(shape, tensors), about=about)
 
@@ -76,17 +74,14 @@ def save(model: Model, folder: Path) -> None:
     """Write a `standalone` model. Only an earlier model is ever replaced."""
     folder = folder.resolve()
     held = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-    replaceable = not held or held - {_ENCODER, ".gitignore"} == {DESCRIPTION, ARRAYS}
+    replaceable = not held or held - {BUNDLED, ".gitignore"} == {DESCRIPTION, ARRAYS}
     if folder.is_file() or not replaceable:
         raise NewsdeskError(f"{folder} holds something other than a model. Name a new folder.")
     if folder == Path.cwd():
         raise NewsdeskError("A model needs a folder of its own. Name one, rather than the current.")
     with files.atomic(folder) as scratch:
-        if sentences := model.featurizer.sentences:
-            shutil.copytree(sentences.encoder.path(), scratch / _ENCODER, ignore=_HIDDEN)
-            sentences = replace(sentences, encoder=Encoder(folder=str(scratch / _ENCODER)))
-            model = replace(model, featurizer=replace(model.featurizer, sentences=sentences))
-        write_model(model, scratch)
+        featurizer = model.featurizer.mapped(lambda block: block.bundled(scratch))
+        write_model(replace(model, featurizer=featurizer), scratch)
         files.write_text(scratch / ".gitignore", "# A model holds words of its training rows.\n*\n")
 
 

@@ -11,14 +11,15 @@ from safetensors import numpy as safetensors
 from newsdesk import files
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.featurizer import Featurizer
-from newsdesk.features.storage import attach, detach
+from newsdesk.model.decision import Decision
 from newsdesk.model.integrity import check_fit
+from newsdesk.model.migrations import model_from_1
 from newsdesk.model.model import Model
 from newsdesk.model.network import Shape, Tensors, new_network
 from newsdesk.records import Arrays, build, flatten, load_record
 from newsdesk.tasks.task import Task
 
-FORMAT = 1
+FORMAT = 2
 DESCRIPTION, ARRAYS = "model.json", "model.safetensors"
 DAMAGE = (
     ValueError,
@@ -35,8 +36,7 @@ DAMAGE = (
 @dataclass(frozen=True)
 class Saved:
     task: Task
-    temperature: float
-    lifts: tuple[float, ...]
+    decision: Decision
     about: dict[str, Any]
     shape: Shape
     weights: Tensors
@@ -56,15 +56,9 @@ class Checkpoint:
 
 
 def write_model(model: Model, folder: Path) -> None:
-    featurizer, network = detach(model.featurizer, folder), model.network
+    featurizer, network = model.featurizer.stored(folder), model.network
     saved = Saved(
-        model.task,
-        model.temperature,
-        model.lifts,
-        model.about,
-        network.shape,
-        network.tensors(),
-        featurizer,
+        model.task, model.decision, model.about, network.shape, network.tensors(), featurizer
     )
     arrays: Arrays = {}
     description = flatten(saved, arrays)
@@ -86,8 +80,8 @@ def load(path: str | Path) -> Model:
     try:
         saved = _read(folder)
         weights = read_checkpoint(path).weights if is_checkpoint else saved.weights
-        featurizer = attach(saved.featurizer, folder)
-        check_fit(saved.task, featurizer, saved.shape, weights, saved.temperature, saved.lifts)
+        featurizer = saved.featurizer.opened(folder)
+        check_fit(saved.task, featurizer, saved.shape, weights, saved.decision)
         network = new_network(saved.shape, weights)
     except NewsdeskError:
         raise
@@ -96,7 +90,7 @@ def load(path: str | Path) -> Model:
             f"The model {path} is damaged ({type(error).__name__}: {error}). Copy, pull or export "
             "it again."
         ) from None
-    return Model(saved.task, featurizer, network, saved.temperature, saved.lifts, saved.about)
+    return Model(saved.task, featurizer, network, saved.decision, saved.about)
 
 
 def checkpoint_name(epoch: int) -> str:
@@ -111,10 +105,12 @@ def read_checkpoint(path: Path) -> Checkpoint:
 
 def _read(folder: Path) -> Saved:
     description = files.read_json(folder / DESCRIPTION)
-    _check_format(description.pop("format"), folder)
+    _check_format(version := description.pop("format"), folder)
     data = (folder / ARRAYS).read_bytes()
     if zlib.crc32(data) != description.pop("crc32"):
         raise ValueError(f"{ARRAYS} does not have the checksum that {DESCRIPTION} records")
+    if version == 1:
+        description = model_from_1(description)
     return build(Saved, description, safetensors.load(data))
 
 

@@ -10,10 +10,10 @@ from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.featurizer import Featurizer
 from newsdesk.features.inputs import Inputs
+from newsdesk.model.decision import Decision
 from newsdesk.model.frames import as_table
 from newsdesk.model.network import Network
-from newsdesk.model.outputs import class_scores, decide, interpret
-from newsdesk.tasks.task import Task
+from newsdesk.tasks.task import Predicted, Task
 
 BLOCK_ROWS, BLOCK_CHARACTERS = 20_000, 2**21
 SHARED_CHARACTERS = 150_000  # with fewer, a second thread costs more than it saves
@@ -31,8 +31,7 @@ class Model:
     task: Task
     featurizer: Featurizer
     network: Network
-    temperature: float = 1.0
-    lifts: tuple[float, ...] = ()  # added to the network's scores, in favour of rare classes
+    decision: Decision = field(default_factory=Decision)
     about: dict[str, Any] = field(default_factory=dict)  # training settings, scores, commit
 
     def __repr__(self) -> str:
@@ -41,53 +40,36 @@ class Model:
     @property
     def classes_(self) -> np.ndarray:
         """What each column of `predict_proba` stands for."""
-        labels = self.task.classes or self.task.targets
-        return np.array(labels, object if isinstance(labels[0], str) else None)
+        return self.task.classes_
 
     def predict(self, rows: Any) -> np.ndarray:
         """Labels or numbers: `(rows,)`, or `(rows, targets)` where there are several."""
-        decided = self.decisions(rows)
-        if self.task.kind == "classification":
-            decided = self.classes_[decided]
-        elif self.task.kind == "multilabel":
-            decided = np.array(self.task.answers, object)[np.arange(decided.shape[1]), decided]
-        return decided[:, 0] if decided.shape[1] == 1 else decided
+        labels = self.task.labels(self.decisions(rows))
+        return labels[:, 0] if labels.shape[1] == 1 else labels
 
     def predict_proba(self, rows: Any) -> np.ndarray:
         """`(rows, classes_)`"""
-        if self.task.kind == "regression":
-            raise NewsdeskError("A regression model has no probabilities. Call predict.")
-        return self.run(rows)[0]
+        if (found := self.task.probabilities(self.run(rows).outputs)) is None:
+            raise NewsdeskError(f"A {self.task.kind} model has no probabilities. Call predict.")
+        return found
 
     def known(self, rows: Any) -> np.ndarray:
         """`(rows,)`: False where a row has no known feature, and so gets the training prior."""
         return np.concatenate(self._by_block(rows, lambda inputs: inputs.known))
 
-    def run(self, rows: Any) -> tuple[np.ndarray, np.ndarray]:
-        """Probabilities or numbers, `(rows, outputs)`, and which rows are known."""
-        blocks = self._by_block(rows, lambda inputs: (self.outputs(inputs), inputs.known))
-        outputs, known = zip(*blocks, strict=True)
-        return np.concatenate(outputs), np.concatenate(known)
+    def run(self, rows: Any) -> Predicted:
+        return Predicted(*map(np.concatenate, zip(*self._by_block(rows, self.apply), strict=True)))
 
     def decisions(self, rows: Any) -> np.ndarray:
-        """`(rows, targets)`: the predictions as `Task` numbers them."""
+        """`run(rows).decided`, without the cost of the probabilities."""
         return np.concatenate(self._by_block(rows, self._decide))
 
-    def scores(self, inputs: Inputs, rows: np.ndarray | None = None) -> np.ndarray:
-        scores = self.network.scores(inputs, rows)
-        if self.lifts:
-            scores += np.array(self.lifts, np.float32)
-        return scores
-
-    def outputs(self, inputs: Inputs) -> np.ndarray:
-        return interpret(self.task, self.scores(inputs), self.temperature, inputs.known)
+    def apply(self, inputs: Inputs) -> Predicted:
+        """`run`, for rows that are featurized already."""
+        return self.decision.apply(self.task, self.network.scores(inputs), inputs.known)
 
     def _decide(self, inputs: Inputs) -> np.ndarray:
-        if self.task.kind != "classification":
-            return decide(self.task, self.outputs(inputs))
-        scores = class_scores(self.scores(inputs))  # in the order of the probabilities
-        scores[~inputs.known] = self.task.prior
-        return decide(self.task, scores)
+        return self.decision.decide(self.task, self.network.scores(inputs), inputs.known)
 
     def _by_block(self, rows: Any, finish: Callable[[Inputs], Result]) -> list[Result]:
         def work(block: Table) -> Result:

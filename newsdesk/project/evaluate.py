@@ -1,20 +1,26 @@
 """The evaluate stage."""
 
 from newsdesk import files
-from newsdesk.corpus.parts import load_truth
+from newsdesk.corpus.parts import load_targets
 from newsdesk.evaluation.results import Results, write_results
-from newsdesk.features.storage import load_inputs
 from newsdesk.model.folder import load
-from newsdesk.settings.paths import CURVES, FEATURES, MODELS, PLOTS, metrics_file
+from newsdesk.records import load_record
+from newsdesk.settings.paths import CURVES, FEATURES, MODELS, OUT_OF_FOLD, PLOTS, metrics_file
+from newsdesk.tasks.task import Predicted
+from newsdesk.training.data import load_data, load_test
 
 
 def evaluate(name: str, features: str) -> str:
-    model, truth = load(MODELS / name), load_truth(FEATURES / features)
-    outputs = {
-        part: model.outputs(load_inputs(FEATURES / features, part))
-        for part, rows in truth.parts.items()
-        if len(rows.targets)
+    folder, model = FEATURES / features, load(MODELS / name)
+    data, targets = load_data(folder), load_targets(folder)
+    predicted = {
+        "train": model.apply(data.train.inputs),
+        "valid": load_record(MODELS / name / OUT_OF_FOLD, Predicted)
+        if data.folds
+        else model.apply(data.valid.inputs),
+        "test": model.apply(load_test(folder)),
     }
+    predicted = {part: each for part, each in predicted.items() if len(each.known)}
     curves = files.read_json(MODELS / name / CURVES)
-    results = Results(name, truth, outputs, curves, model.about["epoch"])
+    results = Results(name, targets, predicted, curves, model.about["epoch"])
     return write_results(results, metrics_file(name), PLOTS / name)

@@ -3,18 +3,22 @@
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
+
 from newsdesk import files
-from newsdesk.corpus.parts import PARTS, load_part, load_truth, save_truth
+from newsdesk.cells import Names, concatenate
+from newsdesk.corpus.parts import PARTS, load_part, load_targets
 from newsdesk.downloads.descriptors import describe
 from newsdesk.features import hub
+from newsdesk.features.block import Context, Documents
 from newsdesk.features.embeddings import Embedded, Encoder
-from newsdesk.features.featurizer import fit_featurizer
-from newsdesk.features.storage import save_features
+from newsdesk.features.vectors.mean import MeanVectors
 from newsdesk.project.vectors import vectors_for
 from newsdesk.records import load_record, save_record
 from newsdesk.settings.features import FeaturePlan
 from newsdesk.settings.paths import COVERAGE, EMBEDDINGS, SPLIT, VECTORS
 from newsdesk.settings.sources import EmbedPlan
+from newsdesk.training.data import featurized, save_features
 
 _EMBEDDED = EMBEDDINGS / "embeddings.safetensors"
 
@@ -30,31 +34,32 @@ def embed(plan: EmbedPlan) -> None:
 
 
 def featurize(plan: FeaturePlan, folder: Path) -> str:
-    """Fit on train and transform all parts. Returns a line that sums it up."""
-    settings, columns = plan.features, plan.columns
-    tables = {part: load_part(SPLIT, part, columns.inputs) for part in PARTS}
-    texts = columns.texts(tables["train"])
-    vectors = vectors_for(VECTORS, texts, settings.vectors.tokenizer) if settings.vectors else None
+    """Fit on the training rows and transform all parts. Returns a line that sums it up."""
+    settings, targets = plan.features, load_targets(SPLIT)
     embedded = load_record(_EMBEDDED, Embedded) if settings.embeddings else None
 
-    truth = load_truth(SPLIT)
-    outputs = len(truth.task.outputs)
-    sentences = (embedded.encoder, embedded.parts["train"]) if embedded else None
-    featurizer, train = fit_featurizer(
-        tables["train"], columns, settings, outputs, vectors, sentences
+    def documents(parts: Names) -> Documents:
+        table = concatenate(load_part(SPLIT, part, plan.columns.inputs) for part in parts)
+        embeddings = np.concatenate([embedded.parts[part] for part in parts]) if embedded else None
+        return Documents(table, plan.columns, embeddings)
+
+    rows = {"train": documents(targets.learnt)}
+    rows |= {part: documents((part,)) for part in PARTS if part not in targets.learnt}
+    vectors = (
+        vectors_for(VECTORS, rows["train"].texts, settings.vectors.tokenizer)
+        if settings.vectors
+        else None
     )
-    parts = {"train": train} | {
-        part: featurizer.transform(tables[part], embedded.parts[part] if embedded else None)
-        for part in PARTS[1:]
-    }
+    context = Context(len(targets.task.outputs), vectors, embedded.encoder if embedded else None)
+    data = featurized(rows, targets.as_used(), settings.blocks, context)
+    featurizer = data.featurizer
+    test = featurizer.transform(rows["test"].table, rows["test"].embeddings)
 
     summary = f"{featurizer.sparse_width + featurizer.dense_width:,} features"
     with files.atomic(folder) as scratch:
-        save_truth(scratch, truth)  # so that later stages need this folder alone
-        save_features(scratch, featurizer, parts)
-        if featurizer.mean:
-            everything = [text for table in tables.values() for text in columns.texts(table)]
-            coverage = featurizer.mean.coverage(everything)
+        save_features(scratch, data, test, targets.as_used())
+        if mean := featurizer.find(MeanVectors):
+            coverage = mean.coverage([text for each in rows.values() for text in each.texts])
             files.write_json(scratch / COVERAGE, asdict(coverage))
             summary += (
                 f"; the vectors know {coverage.known_tokens / max(coverage.tokens, 1):.1%} of the "

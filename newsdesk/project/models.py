@@ -4,14 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from newsdesk import __version__
-from newsdesk.corpus.parts import load_part, load_truth
+from newsdesk.corpus.parts import load_part, load_targets
 from newsdesk.errors import NewsdeskError, did_you_mean
-from newsdesk.evaluation.scores import score
+from newsdesk.evaluation.intervals import scores_with_intervals
 from newsdesk.git import try_git
 from newsdesk.model import export
 from newsdesk.model.folder import DESCRIPTION, checkpoint_name, load
 from newsdesk.model.model import Model
+from newsdesk.records import load_record
 from newsdesk.settings import paths
+from newsdesk.tasks.task import Predicted
 
 
 def open_model(name: str, epoch: int | None = None) -> Model:
@@ -40,17 +42,26 @@ def open_model(name: str, epoch: int | None = None) -> Model:
 
 
 def export_variant(name: str, folder: Path, megabytes: float) -> Model:
-    """The scores are the exported model's own, measured from the raw rows of the split."""
+    """The scores are the exported model's own, from the raw rows, but for out-of-fold ones."""
     root = paths.root()
-    model, truth = export.standalone(open_model(name), megabytes), load_truth(root / paths.SPLIT)
-    if model.task != truth.task:
+    model, targets = (
+        export.standalone(open_model(name), megabytes),
+        load_targets(root / paths.SPLIT),
+    )
+    if model.task != targets.task:
         raise NewsdeskError(
             f"{name} was trained on another split than the present one. Run dvc repro."
         )
     scores = {}
-    for part in [part for part in ("valid", "test") if len(truth.parts[part].targets)] or ["train"]:
-        table = load_part(root / paths.SPLIT, part, model.featurizer.reads.inputs)
-        scores[part] = score(model.task, model.run(table)[0], truth.parts[part].targets)
+    parts = targets.as_used().parts
+    for part in [part for part in ("valid", "test") if len(parts[part].targets)] or ["train"]:
+        if part == "valid" and targets.folds is not None:
+            predicted = load_record(root / paths.MODELS / name / paths.OUT_OF_FOLD, Predicted)
+        else:
+            predicted = model.run(
+                load_part(root / paths.SPLIT, part, model.featurizer.reads.inputs)
+            )
+        scores[part] = scores_with_intervals(model.task, predicted, parts[part])
     about = {
         "variant": name,
         "newsdesk": __version__,

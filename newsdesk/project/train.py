@@ -5,20 +5,20 @@ import math
 import sys
 
 from newsdesk import files
-from newsdesk.features.storage import features_checksum
 from newsdesk.model.folder import write_model
 from newsdesk.progress import progress
-from newsdesk.settings.paths import CURVES, FEATURES, MODELS, RESUME, settings_file
+from newsdesk.records import save_record
+from newsdesk.settings.paths import CURVES, FEATURES, MODELS, OUT_OF_FOLD, RESUME, settings_file
 from newsdesk.settings.training import Variant
 from newsdesk.training.checkpoints import Checkpoints
-from newsdesk.training.data import training_data
+from newsdesk.training.data import features_checksum, load_data
 from newsdesk.training.fit import fit
 from newsdesk.training.loop import Epoch
 
 
 def train_variant(name: str, variant: Variant) -> str:
     """Train, or go on from an interrupted run. Returns a line that sums it up."""
-    task, featurizer, rows, valid = training_data(variant.features)
+    data = load_data(FEATURES / variant.features)
     key = hashlib.sha256(settings_file("train", name).read_bytes())  # which has the code's hash
     key.update(features_checksum(FEATURES / variant.features))
     checkpoints = Checkpoints(RESUME / name, key.hexdigest()[:16], variant.checkpoints)
@@ -30,15 +30,17 @@ def train_variant(name: str, variant: Variant) -> str:
         def show(number: int, epoch: Epoch) -> None:
             report(number, f"epoch {number}/{variant.epochs}, loss {epoch.train_loss:.4f}")
 
-        model, run = fit(task, featurizer, variant, rows, valid, checkpoints, show)
+        model, run, valid = fit(data, variant, checkpoints, show)
 
     curves: dict[str, list[float]] = {"epoch": list(range(1, len(run.curves) + 1))}
     for field, values in zip(Epoch._fields, zip(*run.curves, strict=True), strict=True):
-        if not math.isnan(values[0]) and not (task.kind == "regression" and "accuracy" in field):
+        if not math.isnan(values[0]):
             curves[field] = [float(f"{value:.5g}") for value in values]
     with files.atomic(MODELS / name) as scratch:
         write_model(model, scratch)
         files.write_json(scratch / CURVES, curves)
+        if data.folds:
+            save_record(scratch / OUT_OF_FOLD, valid)
         checkpoints.publish(scratch / "checkpoints")
     checkpoints.discard()
     return f"{name}: kept epoch {run.chosen} of {len(run.curves)}."

@@ -7,26 +7,21 @@ from pathlib import Path
 
 from newsdesk.errors import NewsdeskError
 from newsdesk.messages import listing
-from newsdesk.review.changes import (
-    Change,
-    input_changes,
-    parameter_changes,
-    renamed_classes,
-)
+from newsdesk.review.changes import Change, input_changes, parameter_changes
 from newsdesk.review.comparison.answers import Answers
 from newsdesk.review.comparison.caveats import caveats
 from newsdesk.review.comparison.movement import (
     ClassMove,
     Example,
-    Outcome,
+    Move,
     class_moves,
     examples,
 )
 from newsdesk.review.comparison.verdicts import Comparison, compare
+from newsdesk.review.private import read_texts, revealed, targets_hash
 from newsdesk.review.revisions import Revision, resolve
 from newsdesk.review.snapshots import Curves, Snapshot, read_revision, read_workspace
 from newsdesk.review.staleness import stale_reasons, unreproduced
-from newsdesk.review.texts import read_texts
 from newsdesk.settings.paths import PARAMS, SPLIT
 
 
@@ -38,7 +33,7 @@ class VariantReview:
     parameters: list[Change]
     classes: list[ClassMove]
     answers: Answers | None  # the workspace's, on the part that is judged
-    examples: dict[Outcome, list[Example]]  # on the same part, with no text yet
+    examples: dict[Move, list[Example]]  # on the same part, with no text yet
     curves: tuple[Curves, Curves]  # before and after
 
 
@@ -56,6 +51,17 @@ class Review:
     def worse(self) -> list[str]:
         return [each.name for each in self.variants if each.comparison.verdict == "worse"]
 
+    @property
+    def obstacles(self) -> list[str]:
+        """Why the review cannot rule out a loss."""
+        if all(each.comparison.status != "compared" for each in self.variants):
+            return ["no variant has results in both revisions"]
+        names: dict[str, list[str]] = {}
+        for each in self.variants:
+            if obstacle := each.comparison.obstacle:
+                names.setdefault(obstacle, []).append(each.name)
+        return [f"{obstacle} (for {listing(each)})" for obstacle, each in names.items()]
+
     def with_text(self, found: list[Example], most: int | None = None) -> list[Example]:
         return [replace(each, text=self.texts.get(each.row)) for each in islice(found, most)]
 
@@ -67,17 +73,20 @@ def review(root: Path, name: str = "HEAD", text: bool = True) -> Review:
         raise NewsdeskError("The workspace has no results to review. Run dvc repro.")
     assert after.settings
 
-    names = renamed_classes(before.settings, after.settings)
+    new = revealed(after, root)
     old = {
-        variant: {part: answers.renamed(names) for part, answers in parts.items()}
-        for variant, parts in before.predictions.items()
+        variant: parts
+        for variant, parts in revealed(before, root).items()
         # One that is still listed but has lost its results is stale, rather than removed.
         if variant in after.predictions or variant not in after.settings.params.models
     }
-    with ThreadPoolExecutor(1) as pool:  # files are hashed while SciPy is imported
+    with ThreadPoolExecutor(1) as pool:  # files are hashed meanwhile
         stale = pool.submit(stale_reasons, after, before, root)
-        comparisons = compare(old, after.predictions)
-    variants = [_variant(key, each, before, after) for key, each in comparisons.items()]
+        comparisons = compare(old, new, after.settings.params.review.metric)
+    variants = [
+        _variant(key, each, before, replace(after, predictions=new), text)
+        for key, each in comparisons.items()
+    ]
 
     texts: dict[str, str] = {}
     notes = _notes(before, after)
@@ -90,17 +99,31 @@ def review(root: Path, name: str = "HEAD", text: bool = True) -> Review:
     return Review(root.name, revision, stale.result(), notes, inputs, variants, texts)
 
 
-def _variant(name: str, comparison: Comparison, before: Snapshot, after: Snapshot) -> VariantReview:
+def _variant(
+    name: str, comparison: Comparison, before: Snapshot, after: Snapshot, text: bool
+) -> VariantReview:
     pair = comparison.judged.pair
     answers = pair.after if pair else after.predictions.get(name, {}).get(comparison.part)
+    earlier, notes = pair.before if pair else None, caveats(comparison)
+    if (
+        pair
+        and pair.after.relative
+        and targets_hash(before.lock, name) != targets_hash(after.lock, name)
+    ):
+        notes.append(
+            "Each model is judged against its own revision's targets, which DVC's cache lacks. To "
+            "allow for corrected ones, run dvc fetch --all-commits."
+        )
+    if not text:
+        answers, earlier = (each and each.concealed() for each in (answers, earlier))
     return VariantReview(
         name,
         comparison,
-        caveats(comparison),
+        notes,
         parameter_changes(before.settings, after.settings, name),
         class_moves(pair) if pair else [],
         answers,
-        examples(answers, pair.before if pair else None) if answers else {},
+        examples(answers, earlier) if answers else {},
         (before.curves.get(name, {}), after.curves.get(name, {})),
     )
 

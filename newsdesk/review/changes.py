@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from newsdesk.cells import folded
 from newsdesk.errors import NewsdeskError
 from newsdesk.review.lock import Entry, Lock
 from newsdesk.settings.params import Params, check_params
@@ -76,17 +75,6 @@ def input_changes(before: Lock, after: Lock) -> list[str]:
     if SETTINGS in old and SETTINGS in new and code[0] != code[1]:
         found.append("The pipeline's code changed.")
     return found
-
-
-def renamed_classes(before: Settings | None, after: Settings | None) -> dict[str, str]:
-    """From a class's old name to its new one, where `corpus.classes` changed."""
-    if not (before and after):
-        return {}
-    given = [each.params.corpus.classes for each in (before, after)]
-    labels = {folded(label): label for classes in given for label in classes}
-    old, new = ({folded(label): name for label, name in each.items()} for each in given)
-    names = {old.get(key, label): new.get(key, label) for key, label in labels.items()}
-    return names if old != new else {}
 
 
 def _effective(params: Params, name: str) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from newsdesk.review.assessment import Review, VariantReview
 from newsdesk.review.comparison.differences import PartComparison
+from newsdesk.tasks.metrics import Metric
 
 
 def to_json(review: Review, examples: int) -> str:
@@ -23,18 +24,21 @@ def to_json(review: Review, examples: int) -> str:
 
 def _variant(review: Review, variant: VariantReview, most: int) -> dict[str, Any]:
     comparison = variant.comparison
-    judged = _part(comparison.judged)
+    judged = _part(comparison.judged, comparison.metric)
     return {
         "verdict": comparison.verdict,
         "status": comparison.status,
         "judged_on": comparison.part,
-        "metric": comparison.judged.metric,
+        "metric": comparison.metric.key,
         "difference": judged["difference"],
         "interval": judged["interval"],
+        "obstacle": comparison.obstacle,
+        "collapsed": comparison.judged.collapsed,
+        "p_by_metric": {metric.key: p for metric, p in comparison.corrected.items()},
         "p": comparison.p,
         "corrected_for": comparison.tested,
         "notes": variant.notes,
-        "parts": {name: _part(part) for name, part in comparison.parts.items()},
+        "parts": {name: _part(part, comparison.metric) for name, part in comparison.parts.items()},
         "parameters": {
             each.key: {"before": each.before, "after": each.after} for each in variant.parameters
         },
@@ -46,14 +50,14 @@ def _variant(review: Review, variant: VariantReview, most: int) -> dict[str, Any
     }
 
 
-def _part(part: PartComparison) -> dict[str, Any]:
-    evidence = part.evidence
+def _part(part: PartComparison, metric: Metric) -> dict[str, Any]:
+    evidence = part.tests.get(metric)
     return {
         "rows": asdict(part.overlap),
         "paired": part.pair is not None,
         "before": part.before or None,
         "after": part.after or None,
-        "difference": part.difference,
+        "difference": part.difference(metric),
         "interval": evidence and evidence.interval,
         "method": evidence and evidence.method,
         "units": evidence and evidence.units,

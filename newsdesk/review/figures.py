@@ -95,19 +95,19 @@ def scatter_plots(after: Answers, before: Answers | None) -> list[Plot]:
             },
             is_scatter=True,
         )
-        for at, target in enumerate(after.targets)
+        for at, target in enumerate(after.task.targets)
     ]
 
 
 def matrices(after: Answers, before: Answers | None) -> list[Matrix]:
     """One for each label column. Of very many classes, those with the most mistakes are kept."""
     found = []
-    for at, target in enumerate(after.targets):
+    for at, target in enumerate(after.task.targets):
         new, old = (
-            Counter(zip(each.actual[:, at], each.predicted[:, at], strict=True))
+            Counter(zip(*(said[:, at] for said in each.spelled()), strict=True))
             for each in (after, before or after)
         )
-        totals = Counter(after.actual[:, at])
+        totals = Counter(after.spelled()[0][:, at])
         every = {name for cell in new | old for name in cell}
         worst = sorted(every, key=lambda name: (new[name, name] - totals[name], name))
         names = sorted(worst[:_MOST_CLASSES], key=lambda name: (name.casefold(), name))

@@ -16,7 +16,7 @@ def code(text: str) -> str:
     """A code span. Unlike backslashes, it also stops GitHub's @mentions, #links and :emoji:."""
     text = for_terminal(text)
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    padding = " " * (not text.strip() or "`" in text)
+    padding = " " if not text.strip() or "`" in text else ""
     return f"{fence}{padding}{text}{padding}{fence}"
 
 
@@ -77,7 +77,9 @@ def _details(review: Review, variant: VariantReview, most: int) -> Iterator[str]
         for example in review.with_text(variant.examples.get(outcome, []), most)
     ]
     if rows:
-        yield _table(["", "text", "actual", "before", "now"], rows, left=5)
+        is_relative = variant.answers and variant.answers.relative
+        answers = ["error before", "error now"] if is_relative else ["before", "now"]
+        yield _table(["", "text", "actual", *answers], rows, left=5)
 
 
 def _example(example: Example) -> list[str]:

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from newsdesk.review import figures, wording
 from newsdesk.review.assessment import Review, VariantReview
-from newsdesk.review.comparison.movement import Example, Outcome
+from newsdesk.review.comparison.movement import Example, Move
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MOST_ROWS = 1500  # for each variant, which keeps the page quick on a phone
@@ -22,7 +22,7 @@ _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066
 
 @dataclass(frozen=True)
 class Row:
-    outcome: Outcome
+    outcome: Move
     group: str  # the class or the target to filter by
     example: Example
 
@@ -41,7 +41,7 @@ class Section:
         counts = Counter(row.group for row in self.rows if row.group)
         return dict(sorted(counts.items(), key=lambda item: item[0].casefold()))
 
-    def outcomes(self) -> Counter[Outcome]:
+    def outcomes(self) -> Counter[Move]:
         return Counter(row.outcome for row in self.rows)
 
 
@@ -70,10 +70,10 @@ def to_html(review: Review) -> str:
 
 def _section(review: Review, variant: VariantReview) -> Section:
     answers, pair = variant.answers, variant.comparison.judged.pair
-    before = pair.before if pair and not pair.same_answers else None
+    before = pair.before if pair and pair.moved().any() else None
     plots, matrices = figures.curve_plots(*variant.curves), []
-    if answers and answers.kind == "regression":
-        plots += figures.scatter_plots(answers, before)
+    if answers and "predicted" in answers.task.charts:
+        plots += [] if answers.relative else figures.scatter_plots(answers, before)
     elif answers:
         matrices = figures.matrices(answers, before)
     rows = _rows(review, variant)
@@ -84,12 +84,12 @@ def _section(review: Review, variant: VariantReview) -> Section:
 
 def _rows(review: Review, variant: VariantReview) -> list[Row]:
     """Where there are too many, each class and outcome keeps its first few."""
-    has_classes = variant.answers and variant.answers.kind == "classification"
-    seen: Counter[tuple[Outcome, str]] = Counter()
-    turns: list[tuple[int, int, Outcome, str, Example]] = []
+    task = variant.comparison.judged.task
+    seen: Counter[tuple[Move, str]] = Counter()
+    turns: list[tuple[int, int, Move, str, Example]] = []
     for outcome, found in variant.examples.items():
         for example in found:
-            group = str(example.actual) if has_classes else example.target
+            group = task.subject(example.target, example.actual)
             seen[outcome, group] += 1
             turns.append((seen[outcome, group], len(turns), outcome, group, example))
     kept = sorted(sorted(turns)[:_MOST_ROWS], key=lambda turn: turn[1])

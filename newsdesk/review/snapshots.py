@@ -56,11 +56,16 @@ def _snapshot(texts: Mapping[Path, str], settings: Settings | None) -> Snapshot:
     # A variant that left params.yaml may have left its results behind.
     names = list(settings.params.models if settings else evaluated)
     paths = {name: evaluated[name] for name in names if name in evaluated}
-    corpus = settings.params.corpus if settings else None
+    kind, order = (
+        (settings.params.corpus.task, settings.params.report.classes) if settings else (None, ())
+    )
     return Snapshot(
         settings,
         read_lock(texts.get(LOCK, ""), str(LOCK)),
-        {name: read_predictions(texts[path], str(path), corpus) for name, path in paths.items()},
+        {
+            name: read_predictions(texts[path], str(path), kind, order)
+            for name, path in paths.items()
+        },
         {
             name: _curves(texts.get(path.with_name("curves.csv"), ""))
             for name, path in paths.items()

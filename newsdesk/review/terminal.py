@@ -54,9 +54,8 @@ def _details(review: Review, variant: VariantReview, most: int) -> Iterator[str]
 
 
 def _example(example: Example) -> tuple[str, str]:
-    actual, before, after = map(wording.answer, (example.actual, example.before, example.after))
     target = example.target and f"{example.target} "
-    return f"  {wording.text(example)}", f"    {target}is {actual}; said {before}, now {after}"
+    return f"  {wording.text(example)}", f"    {target}{wording.story(example)}"
 
 
 def _lines(*lines: str) -> str:

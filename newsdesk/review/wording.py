@@ -12,7 +12,6 @@ from newsdesk.review.comparison.movement import Example
 from newsdesk.review.comparison.verdicts import Comparison
 
 STALE = "The workspace's results are stale, so this review may not describe it. Run dvc repro."
-METRICS = {"accuracy": "accuracy", "macro_f1": "macro-F1", "rmse": "RMSE", "mae": "MAE"}
 MOST_CLASSES = 5
 _ORDER = ("worse", "better", "no clear difference", "not comparable", "added", "removed")
 
@@ -30,8 +29,7 @@ def verdict(comparison: Comparison) -> str:
         return comparison.status
     if comparison.verdict != "unclear":
         return comparison.verdict
-    is_judged = comparison.judged.pair and comparison.part != "train"
-    return "no clear difference" if is_judged else "not comparable"
+    return "not comparable" if comparison.obstacle else "no clear difference"
 
 
 def ranked(review: Review) -> list[VariantReview]:
@@ -65,7 +63,7 @@ def movement(before: float | None, after: float | None) -> str:
 
 
 def difference(part: PartComparison, value: float | None) -> str:
-    return number(value, "+", part.after.get(part.metric, 0.0))
+    return number(value, "+", part.after.get(part.metrics[0].key, 0.0))
 
 
 def interval(part: PartComparison) -> str:
@@ -83,7 +81,7 @@ def score(part: PartComparison | None, at: int = 0) -> str:
     """The first or the second metric, before and after."""
     if part is None:
         return "-"
-    metric = list(part.after or part.before)[at]
+    metric = part.metrics[at].key
     if not (part.before and part.after):
         return number((part.after or part.before)[metric])
     return movement(part.before.get(metric), part.after[metric])
@@ -93,16 +91,20 @@ def summary(review: Review) -> list[list[str]]:
     """A header, and a line for each variant."""
     variants = ranked(review)
     lead = min((each.comparison for each in variants), key=lambda each: each.status != "compared")
-    first, second = (METRICS[key] for key in lead.judged.after or lead.judged.before)
-    beside = ["test"] * (lead.part == "valid" and "test" in lead.parts)
+    first, second = (metric.title for metric in lead.judged.metrics)
+    both = any(len(each.comparison.corrected) > 1 for each in variants)
+    beside = ["test"] if lead.part == "valid" and "test" in lead.parts else []
     header = ["variant", "verdict", f"{lead.part} {first}", "change", "95% interval", "p"]
-    lines = [[*header, f"{lead.part} {second}", *(f"{part} {first}" for part in beside)]]
+    header += [f"{lead.part} {second}", "p"] if both else [f"{lead.part} {second}"]
+    lines = [[*header, *(f"{part} {first}" for part in beside)]]
     for variant in variants:
         comparison, judged = variant.comparison, variant.comparison.judged
         odd = "" if comparison.part == lead.part else f" ({comparison.part})"
         line = [variant.name, verdict(comparison), score(judged) + odd]
-        line += [difference(judged, judged.difference), interval(judged), p_value(comparison.p)]
-        lines.append([*line, score(judged, 1), *(score(comparison.parts.get(p)) for p in beside)])
+        p, other = (p_value(comparison.corrected.get(metric)) for metric in judged.metrics)
+        line += [difference(judged, judged.difference()), interval(judged), p, score(judged, 1)]
+        line += [other] if both else []
+        lines.append([*line, *(score(comparison.parts.get(p)) for p in beside)])
     return lines
 
 
@@ -136,35 +138,41 @@ def evidence(comparison: Comparison) -> str:
     judged = comparison.judged
     if not judged.evidence:
         return ""
-    up, down = ("closer", "further off") if judged.metric == "rmse" else ("fixed", "broken")
+    up, down = judged.task.moves["fixed"], judged.task.moves["broken"]
     rows = f"{judged.overlap.shared:,} {comparison.part} rows"
     if judged.evidence.units < judged.overlap.shared:
         rows += f" in {judged.evidence.units:,} groups"
     counts = f"Of {rows}, {judged.fixed:,} are {up} and {judged.broken:,} {down}."
     if comparison.p is None:
         return counts
-    corrected = f", corrected for {comparison.tested} variants" * (comparison.tested > 1)
-    return f"{counts} Paired test: {judged.evidence.method}{corrected}."
+    corrected = f", corrected for {comparison.tested} tests" if comparison.tested > 1 else ""
+    return f"{counts} Paired test: {judged.tests[comparison.metric].method}{corrected}."
 
 
 def heading(variant: VariantReview, outcome: str) -> str:
-    if variant.answers and variant.answers.kind == "regression":
-        return {"broken": "Further off", "fixed": "Closer", "wrong": "Off"}[outcome]
-    return outcome.capitalize()
+    return variant.comparison.judged.task.moves[outcome].capitalize()
 
 
 def class_metric(variant: VariantReview) -> str:
-    return "RMSE" if variant.comparison.judged.metric == "rmse" else "F1"
+    return variant.comparison.judged.task.detail.title
 
 
 def answer(value: str | float | None) -> str:
     return value if isinstance(value, str) else "-" if value is None else f"{value:.6g}"
 
 
+def story(example: Example) -> str:
+    """What the row is, and what was said of it."""
+    actual, before, after = map(answer, (example.actual, example.before, example.after))
+    if example.actual is None:
+        return f"was off by {before}, now by {after}"
+    return f"is {actual}; said {before}, now {after}"
+
+
 def text(example: Example, length: int = 200) -> str:
     if example.text is None:
         return f"row {example.row}"
-    return example.text[:length] + "…" * (len(example.text) > length)
+    return example.text[:length] + ("…" if len(example.text) > length else "")
 
 
 def _setting(value: Any) -> str:

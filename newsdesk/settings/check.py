@@ -3,6 +3,7 @@
 Sections are plain dataclasses, so that only this module pays for importing pydantic.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any, get_args, get_origin, get_type_hints
@@ -10,17 +11,18 @@ from typing import Any, get_args, get_origin, get_type_hints
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from newsdesk.errors import NewsdeskError, did_you_mean
-from newsdesk.settings.training import Training, training_conflicts
 
-_LISTS = {"text", "label", "numeric", "categorical", "hidden", "characters", "models"}
+_LISTS = {"id", "text", "label", "numeric", "categorical", "hidden", "characters", "models"}
 
 
-def check_section(kind: Any, data: Any, name: str) -> Any:
+def check_section(
+    kind: Any, data: Any, name: str, conflicts: Callable[[Any], Iterable[str]] = lambda _: ()
+) -> Any:
     """One section from values that did not come from params.yaml."""
     mistakes: list[str] = []
     section = typed(kind, data, (), mistakes)
-    if isinstance(section, Training):
-        mistakes += training_conflicts(section)
+    if section:
+        mistakes += conflicts(section)
     raise_any(mistakes, name)
     return section
 

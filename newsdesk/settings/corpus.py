@@ -6,7 +6,9 @@ from typing import Annotated
 from annotated_types import MinLen
 
 from newsdesk.cells import Columns, Names
-from newsdesk.tasks.task import TaskKind
+from newsdesk.tasks import TASKS, TaskKind
+from newsdesk.tasks.labels import Labelling
+from newsdesk.tasks.task import Task
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,6 +16,7 @@ class Corpus(Columns):
     source: str
     label: Annotated[Names, MinLen(1)]
     task: TaskKind
+    id: Names = ()
     keep: dict[str, Names] = field(default_factory=dict)
     classes: dict[str, str] = field(default_factory=dict)
     columns: Names | None = None
@@ -22,6 +25,14 @@ class Corpus(Columns):
     quoting: bool | None = None
     encoding: str | None = None
     member: str | None = None
+
+    @property
+    def task_type(self) -> type[Task]:
+        return TASKS[self.task]
+
+    @property
+    def labelling(self) -> Labelling:
+        return Labelling(self.label, self.classes, self.decimal)
 
     def input_columns(self) -> Columns:
         return Columns(self.text, self.numeric, self.categorical, self.decimal)

@@ -12,6 +12,8 @@ from newsdesk.settings.check import not_a_setting, raise_any, typed
 from newsdesk.settings.corpus import Corpus
 from newsdesk.settings.documents import read_yaml
 from newsdesk.settings.features import FeatureSet
+from newsdesk.settings.report import ReportPlan
+from newsdesk.settings.review import ReviewSettings
 from newsdesk.settings.rules import conflicts
 from newsdesk.settings.sources import SourceSettings
 from newsdesk.settings.splitting import Split
@@ -31,7 +33,12 @@ class Params:
     models: dict[str, Variant]
     benchmark: Benchmark
     audit: Audit
+    review: ReviewSettings
     sweep: dict[str, dict[str, Range | tuple[object, ...]]]
+
+    @property
+    def report(self) -> ReportPlan:
+        return ReportPlan(tuple(self.models), self.corpus.task, tuple(self.corpus.classes))
 
 
 _REQUIRED_BY_DVC = ("library", "corpus", "vectors", "encoder", "features", "models", "benchmark")
@@ -53,7 +60,7 @@ def check_params(
     mistakes += [f"{key} is missing. To leave it empty, write `{key}: {{}}`." for key in absent]
 
     sections: dict[str, Any] = {}
-    for key in ("library", "corpus", "split", "vectors", "encoder", "train", "benchmark", "audit"):
+    for key in (key for key in kinds if key not in ("features", "models", "sweep")):
         given = {} if data.get(key) is None else data[key]
         sections[key] = None if key in absent else typed(kinds[key], given, (key,), mistakes)
     shared = asdict(sections["train"] or Training())

@@ -6,6 +6,7 @@ from newsdesk.errors import NewsdeskError
 
 PARAMS = Path("params.yaml")
 PIN = Path("newsdesk.lock")
+LEDGER = Path("split.lock")
 STAGES = Path("stages")
 METRICS = Path("metrics")
 PLOTS = Path("plots")
@@ -22,6 +23,7 @@ AUDIT = Path("data/audit")
 RESUME = Path("data/.resume")  # not an output, since DVC deletes those before it runs a stage
 
 COVERAGE = "coverage.json"  # in a feature set's folder
+OUT_OF_FOLD = "out_of_fold.safetensors"  # in a model's folder
 CURVES = "curves.json"  # in a model's folder
 
 

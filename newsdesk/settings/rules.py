@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from newsdesk.cells import folded
 from newsdesk.errors import did_you_mean
+from newsdesk.features.featurizer import BLOCKS
 from newsdesk.settings.training import training_conflicts
 
 if TYPE_CHECKING:
@@ -13,7 +15,6 @@ if TYPE_CHECKING:
 from newsdesk.settings.corpus import Corpus
 from newsdesk.settings.features import FeatureSet
 from newsdesk.settings.training import Training
-from newsdesk.tasks.task import LOSSES
 
 # A name becomes a file name and part of a DVC stage's name.
 _NAME = re.compile(r"[^\x00-\x1f/\\:@*?<>|. ][^\x00-\x1f/\\:@*?<>|.]{0,99}(?<! )")
@@ -23,6 +24,9 @@ _RESERVED = ("audit", "coverage", "benchmark")
 def conflicts(params: "Params") -> Iterator[str]:
     if params.corpus:
         yield from _corpus_conflicts(params.corpus)
+        metrics = [metric.key for metric in params.corpus.task_type.compared]
+        if params.review and params.review.metric not in (None, *metrics):
+            yield f"review.metric is {params.review.metric}, but should be {' or '.join(metrics)}."
     if params.split and params.split.valid + params.split.test >= 1:
         yield "split.valid and split.test leave no rows to train on. Their sum must be below 1."
     yield from _bad_names("features", list(params.features), ())
@@ -55,16 +59,18 @@ def _corpus_conflicts(corpus: Corpus) -> Iterator[str]:
     names = [name.strip().casefold() for name in corpus.inputs + corpus.label]
     for name in dict.fromkeys(name for name in names if names.count(name) > 1):
         yield f'corpus names the column "{name}" twice. A column is one input, or a label.'
-    if corpus.task == "classification" and len(corpus.label) > 1:
-        yield "corpus.label names several columns. Set corpus.task to multilabel or regression."
+    for name in {folded(name) for name in corpus.id} & set(map(folded, corpus.label)):
+        yield f'corpus.id names the label "{name}", so a correction would make a new row.'
+    yield from corpus.task_type.conflicts(corpus.labelling)
 
 
 def _feature_conflicts(params: "Params", name: str, features: FeatureSet) -> Iterator[str]:
-    if not features.reads_text and not features.columns:
-        yield f"{name} is empty. Add ngrams, vectors, embeddings or columns, as in `ngrams: {{}}`."
-    needs = "vectors" if features.vectors else "embeddings" if features.embeddings else "split"
-    if features.vectors and features.embeddings:
-        yield f"{name} has both vectors and embeddings. A feature set can take one of them."
+    if not features.kinds:
+        kinds = ", ".join(each.kind for each in BLOCKS)
+        yield f"{name} is empty. Add one of {kinds}, as in `ngrams: {{}}`."
+    needs, *others = [each.needs for each in features.kinds if each.needs != "split"] or ["split"]
+    if others:
+        yield f"{name} has both {needs} and {others[0]}. A feature set can take one of them."
     elif features.needs != needs:
         yield f"{name}.needs is {features.needs}, but should be {needs}."
     if features.vectors and params.vectors and not params.vectors.source:
@@ -74,16 +80,17 @@ def _feature_conflicts(params: "Params", name: str, features: FeatureSet) -> Ite
     if corpus := params.corpus:
         if features.reads_text and not corpus.text:
             yield f"{name} reads text, but corpus.text is not set."
-        if features.columns and not corpus.numeric + corpus.categorical:
+        if features.reads_columns and not corpus.numeric + corpus.categorical:
             yield f"{name} reads columns, but corpus.numeric and corpus.categorical are not set."
 
 
 def _task_conflicts(corpus: Corpus, name: str, training: Training) -> Iterator[str]:
-    losses = LOSSES[corpus.task]
+    losses = corpus.task_type.losses
     if training.loss and training.loss not in losses:
         yield f"{name}.loss is {training.loss}, but {corpus.task} takes {' or '.join(losses)}."
-    if training.class_weights != "none" and corpus.task != "classification":
-        yield f"{name}.class_weights is for classification, not {corpus.task}."
+    for key in corpus.task_type.refused():
+        if getattr(training, key) != getattr(Training, key):
+            yield f"{name}.{key} does nothing for {corpus.task}. Leave it out."
 
 
 def _bad_names(section: str, names: list[str], reserved: tuple[str, ...]) -> Iterator[str]:

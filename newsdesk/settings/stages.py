@@ -48,7 +48,7 @@ def _plans(params: Params) -> Iterator[tuple[str, str | None, object]]:
     for name, variant in params.models.items():
         yield "train", name, variant
         yield "evaluate", name, variant.features
-    yield "report", None, list(params.models)
+    yield "report", None, params.report
 
     networks = {name: params.models[name].network_only() for name in params.benchmark.models}
     yield "benchmark", None, BenchmarkPlan(params.benchmark, networks)

@@ -9,8 +9,8 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 
 from newsdesk.errors import NewsdeskError
-from newsdesk.sweep.trial import Data
 from newsdesk.sweep.workers import Workers
+from newsdesk.training.data import Data
 
 try:
     from distributed import Client, KilledWorker
@@ -42,7 +42,7 @@ def cluster_workers(address: str, data: Data) -> Iterator[Workers]:
                 pool, version = client.get_executor(pure=False), remote.version()
                 yield Workers(
                     threads,
-                    lambda order: pool.submit(remote.trial, plugin, version, order),
+                    lambda job: pool.submit(remote.trial, plugin, version, job),
                     _watchdog(client, address),
                 )
         except KilledWorker:

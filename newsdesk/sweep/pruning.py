@@ -7,7 +7,8 @@ import math
 
 from newsdesk.settings.training import Training
 from newsdesk.sweep.space import Space
-from newsdesk.sweep.trial import Data, Trial, ranked
+from newsdesk.sweep.trial import Trial, ranked
+from newsdesk.training.data import Data
 
 LEADERS = 3
 LONG_TRIAL = 20  # epochs. Past this a curve is steady enough, and costly enough, to judge strictly
@@ -18,7 +19,7 @@ def limits(settings: Training, earlier: list[Trial], space: Space, data: Data) -
     when it had done the same share of its own epochs. A short trial gets a standard error more.
     """
     leaders: list[tuple[tuple[float, ...], int]] = []
-    for trial in ranked(earlier, data.metric):
+    for trial in ranked(earlier, data.task.objective.key):
         other = space.settings(trial.point)
         if trial.outcome.errors and _kind(other) == _kind(settings):
             leaders.append((trial.outcome.errors, other.epochs))
@@ -37,7 +38,9 @@ def limits(settings: Training, earlier: list[Trial], space: Space, data: Data) -
             errors[min(max(epoch * epochs // settings.epochs, 1), len(errors)) - 1]
             for errors, epochs in leaders
         )
-        return worst if is_long else worst + _standard_error(worst, data)
+        return (
+            worst if is_long else worst + data.task.standard_error(worst, len(data.valid.targets))
+        )
 
     return tuple(map(limit, range(1, settings.epochs)))
 
@@ -45,10 +48,3 @@ def limits(settings: Training, earlier: list[Trial], space: Space, data: Data) -
 def _kind(settings: Training) -> tuple[object, ...]:
     """Trials whose curves can be compared."""
     return settings.schedule == "constant", settings.loss, settings.class_weights
-
-
-def _standard_error(error: float, data: Data) -> float:
-    rows = len(data.valid.targets)
-    if data.task.kind == "regression":
-        return error * math.sqrt(2 / rows)
-    return max(math.sqrt(max(error * (1 - error), 0) / rows), 1 / rows)

@@ -4,23 +4,24 @@ import os
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from newsdesk.errors import NewsdeskError
-from newsdesk.sweep.trial import Data
-from newsdesk.training.data import training_data
+from newsdesk.settings.paths import FEATURES
+from newsdesk.training.data import Data, load_data
 
 
 def current_data(root: Path, features: str) -> Data:
     """Only DVC knows whether a parameter, the data or the code has changed, so it is asked."""
     _reproduce(root, f"featurize@{features}")
-    data = Data(*training_data(features, root))
+    data = load_data(root / FEATURES / features)
     if not len(data.valid.targets):
         raise NewsdeskError(
             "A sweep judges its trials on the valid rows, and this split has none. "
             "Set split.valid in params.yaml, to 0.1 for example."
         )
-    return data.portable()
+    return replace(data, featurizer=data.featurizer.bare())  # what a cluster is sent
 
 
 def _reproduce(root: Path, stage: str) -> None:

@@ -9,7 +9,8 @@ from distributed import WorkerPlugin, get_worker
 from newsdesk import __version__
 from newsdesk.errors import NewsdeskError
 from newsdesk.fingerprint import code_hash
-from newsdesk.sweep.trial import Data, Order, Outcome, run_trial
+from newsdesk.sweep.trial import Job, Outcome, run_trial
+from newsdesk.training.data import Data
 
 PREFIX = "newsdesk-"
 # Taken on import: a worker goes on running the code that it loaded, whatever is installed later.
@@ -29,13 +30,13 @@ def version() -> str:
     return _VERSION
 
 
-def trial(plugin: str, expected: str, order: Order) -> Outcome:
+def trial(plugin: str, expected: str, job: Job) -> Outcome:
     worker = get_worker()
     if version() != expected:  # it joined after the others were checked
         raise mismatch(f"worker {worker.address}", version(), expected)
     features = worker.plugins[plugin]
     assert isinstance(features, Features)
-    return replace(run_trial(features.data, order), remote=True)
+    return replace(run_trial(features.data, job), remote=True)
 
 
 def abandoned(dask_scheduler: Any) -> list[str]:

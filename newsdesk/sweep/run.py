@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from newsdesk.errors import NewsdeskError, did_you_mean
-from newsdesk.features.storage import features_checksum
 from newsdesk.progress import progress
 from newsdesk.settings import rules
 from newsdesk.settings.documents import read_yaml
@@ -25,8 +24,9 @@ from newsdesk.sweep.search import Plan, search
 from newsdesk.sweep.space import Space, default_dimensions
 from newsdesk.sweep.state import SWEEPS, State, open_state, state_key
 from newsdesk.sweep.summary import Summary
-from newsdesk.sweep.trial import Data, Order, Trial, ranked, run_trial
+from newsdesk.sweep.trial import Job, Trial, ranked, run_trial
 from newsdesk.sweep.workers import Workers, local_workers
+from newsdesk.training.data import Data, features_checksum
 
 OpenWorkers = Callable[[Data], AbstractContextManager[Workers]]
 
@@ -55,11 +55,11 @@ def sweep(
     with open_state(root / SWEEPS, name, key, params.models) as state:
         with open_workers(data) as workers:
             summary = Summary(
-                name, plan.space, data.metric, _follow(name, plan, data, workers, state)
+                name, plan.space, data.task, _follow(name, plan, data, workers, state)
             )
         table, chart = state.folder.parent / "trials.csv", state.folder.parent / "chart.png"
         summary.write_trials(table)
-        if not ranked(summary.trials, data.metric):
+        if not ranked(summary.trials, data.task.objective.key):
             raise NewsdeskError(
                 f"No trial of {name} finished ({summary.tally()}). The first one ended with: "
                 + summary.trials[0].outcome.reason
@@ -108,8 +108,8 @@ def _follow(name: str, plan: Plan, data: Data, workers: Workers, state: State) -
             state.save(trial)
             ended.append(trial)
             remark = f"{len(ended)}/{plan.trials} trials"
-            if best := ranked(ended, data.metric):
-                remark += f", best valid {data.metric} {best[0].outcome.scores[data.metric]:.4g}"
+            if best := ranked(ended, metric := data.task.objective.key):
+                remark += f", best valid {metric} {best[0].outcome.scores[metric]:.4g}"
             report(len(ended), remark)
 
         try:
@@ -120,11 +120,11 @@ def _follow(name: str, plan: Plan, data: Data, workers: Workers, state: State) -
 
 
 def _verdict(summary: Summary, data: Data, written: dict[str, Any], root: Path) -> str:
-    winner = ranked(summary.trials, data.metric)[0]
+    winner = ranked(summary.trials, data.task.objective.key)[0]
     who = f"Trial {winner.number + 1}" if winner.number else f"{summary.name} as it stands"
     text = f"{who} is the best, with {summary.describe(winner.outcome.scores)}."
     if winner.outcome.remote:  # another processor may round differently, and DVC will run here
-        here = run_trial(data, Order(summary.space.settings(winner.point)))
+        here = run_trial(data, Job(summary.space.settings(winner.point)))
         if not here.scores:
             text += f" On this machine it fails: {here.reason}"
         elif here.scores != winner.outcome.scores:

@@ -12,8 +12,9 @@ from newsdesk.settings.training import Variant
 from newsdesk.sweep.proposals import Proposals
 from newsdesk.sweep.pruning import limits
 from newsdesk.sweep.space import Point, Space
-from newsdesk.sweep.trial import Data, Order, Outcome, Trial
+from newsdesk.sweep.trial import Job, Outcome, Trial
 from newsdesk.sweep.workers import Workers
+from newsdesk.training.data import Data
 
 _SECONDS_BETWEEN_CHECKS = 2
 
@@ -30,7 +31,7 @@ def search(
     plan: Plan, data: Data, workers: Workers, kept: list[Trial], on_trial: Callable[[Trial], None]
 ) -> list[Trial]:
     """All trials, in order. Those in `kept` are not run again; `on_trial` gets each other one."""
-    proposals = Proposals(plan.space, data.metric, plan.seed)
+    proposals = Proposals(plan.space, data.task.objective.key, plan.seed)
     ended = {trial.number: trial for trial in kept}
     running: dict[Future[Outcome], tuple[int, Point]] = {}
     known: list[Trial] = []
@@ -56,8 +57,8 @@ def search(
         if reason := plan.conflict(settings):
             record(Trial(number, point, Outcome("invalid", reason=reason)))
         else:
-            order = Order(settings, limits(settings, known, plan.space, data))
-            running[workers.submit(order)] = number, point
+            job = Job(settings, limits(settings, known, plan.space, data))
+            running[workers.submit(job)] = number, point
 
     for number in range(plan.trials):
         learn(number + 1 - workers.window)

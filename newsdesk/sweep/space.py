@@ -10,7 +10,7 @@ Dimensions = dict[str, Range | tuple[object, ...]]
 Point = dict[str, float]
 """A number in each range, and an index into each list of choices. Empty for the variant itself."""
 
-DIGITS = 3
+SIGNIFICANT_DIGITS = 3
 _FEW_EPOCHS = 20
 _PENALTIES = (0.01, 0.03, 0.1, 0.3, 1, 3)  # times 1 / rows, like the 1 / C of a linear SVM
 
@@ -80,5 +80,5 @@ def _value(dimension: Range | tuple[object, ...], number: float) -> Any:
     return min(max(_rounded(number), dimension.low), dimension.high)
 
 
-def _rounded(number: float, digits: int = DIGITS) -> float:
+def _rounded(number: float, digits: int = SIGNIFICANT_DIGITS) -> float:
     return float(f"{number:.{digits}g}")

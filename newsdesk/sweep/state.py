@@ -13,7 +13,8 @@ from newsdesk.errors import NewsdeskError
 from newsdesk.fingerprint import code_hash
 from newsdesk.records import build, flatten
 from newsdesk.sweep.search import Plan
-from newsdesk.sweep.trial import Data, Trial
+from newsdesk.sweep.trial import Trial
+from newsdesk.training.data import Data
 
 SWEEPS = Path("data/sweeps")  # neither Git nor DVC tracks it
 _LOCK = ".lock"

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from newsdesk.escapes import aligned, write_sheet
 from newsdesk.evaluation.charts.trials import Axis, draw_sweep
-from newsdesk.evaluation.scores import Scores
 from newsdesk.settings.sweep import Range
 from newsdesk.sweep.command import spelled
 from newsdesk.sweep.space import Space
 from newsdesk.sweep.trial import Trial, ranked
+from newsdesk.tasks.metrics import Scores
+from newsdesk.tasks.task import Task
 
 SHOWN = 5
 
@@ -21,12 +22,17 @@ class Summary:
 
     name: str
     space: Space
-    metric: str
+    task: Task
     trials: list[Trial]
 
     @property
+    def metric(self) -> str:
+        return self.task.objective.key
+
+    @property
     def figures(self) -> tuple[str, str]:
-        return self.metric, "r2" if self.metric == "rmse" else "accuracy"
+        others = (each.key for each in (self.task.headline, self.task.ranking))
+        return self.metric, next(key for key in others if key != self.metric)
 
     def tally(self) -> str:
         counts = Counter(trial.outcome.status for trial in self.trials)

@@ -1,50 +1,27 @@
-"""One trial: what it reads, how it runs, and what is kept of it."""
+"""One trial: how it runs, and what is kept of it."""
 
 import math
 from concurrent.futures import CancelledError
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from threading import Event
 from typing import Literal
 
 import numpy as np
 
 from newsdesk.errors import NewsdeskError
-from newsdesk.evaluation.scores import Scores, score
-from newsdesk.features.featurizer import Featurizer
 from newsdesk.settings.training import Training
 from newsdesk.sweep.space import Point
-from newsdesk.tasks.task import Task
-from newsdesk.training.examples import Labelled
+from newsdesk.tasks.metrics import Scores
+from newsdesk.training.data import Data
 from newsdesk.training.fit import fit
-from newsdesk.training.loop import DivergedError, Epoch
+from newsdesk.training.learner import DivergedError
+from newsdesk.training.loop import Epoch
 
 Status = Literal["complete", "pruned", "diverged", "invalid"]
 
 
 @dataclass(frozen=True)
-class Data:
-    """All that a trial reads. The test rows are not in it."""
-
-    task: Task
-    featurizer: Featurizer
-    train: Labelled
-    valid: Labelled
-
-    @property
-    def metric(self) -> str:
-        """The valid figure of metrics/<variant>.json that a sweep lowers."""
-        return "rmse" if self.task.kind == "regression" else "loss"
-
-    def portable(self) -> "Data":
-        """Without the word vectors and the common words: `fit` asks only for the widths."""
-        mean = self.featurizer.mean
-        mean = mean and replace(mean, vectors=mean.vectors.detached())
-        bare = replace(self.featurizer, mean=mean, words=np.zeros(0, np.uint8))
-        return replace(self, featurizer=bare)
-
-
-@dataclass(frozen=True)
-class Order:
+class Job:
     """A trial stops once its lowest error after epoch `n` is above `limits[n - 1]`."""
 
     settings: Training
@@ -71,24 +48,25 @@ class _HopelessError(Exception):
     pass
 
 
-def run_trial(data: Data, order: Order, stop: Event | None = None) -> Outcome:
+def run_trial(data: Data, job: Job, stop: Event | None = None) -> Outcome:
     """Train and score by the same calls as the train and evaluate stages."""
     errors: list[float] = []
 
     def watch(number: int, epoch: Epoch) -> None:
         if stop and stop.is_set():
             raise CancelledError
-        if math.isfinite(error := _error(data.task, epoch)):
+        # The share of wrong answers, where there is one: calibration leaves that as it is, while
+        # it can turn a poor hinge loss or an overconfident log loss into the best score of all.
+        error = epoch.valid_loss if math.isnan(epoch.valid_accuracy) else 1 - epoch.valid_accuracy
+        if math.isfinite(error):
             errors.append(min([error, *errors[-1:]]))
-            if number <= len(order.limits) and errors[-1] > order.limits[number - 1]:
+            if number <= len(job.limits) and errors[-1] > job.limits[number - 1]:
                 raise _HopelessError
 
     try:
         with np.errstate(all="ignore"):  # a wild trial may overflow before it is caught
-            model, _ = fit(
-                data.task, data.featurizer, order.settings, data.train, data.valid, on_epoch=watch
-            )
-            scores = score(data.task, model.outputs(data.valid.inputs), data.valid.targets)
+            valid = fit(data, job.settings, on_epoch=watch).valid
+            scores = data.task.score(valid, data.valid.targets)
     except _HopelessError:
         return Outcome("pruned", tuple(errors))
     except DivergedError as error:
@@ -104,10 +82,3 @@ def ranked(trials: list[Trial], metric: str) -> list[Trial]:
     """The complete trials, best first. A tie goes to the earlier one."""
     complete = (trial for trial in trials if trial.outcome.status == "complete")
     return sorted(complete, key=lambda trial: (trial.outcome.scores[metric], trial.number))
-
-
-def _error(task: Task, epoch: Epoch) -> float:
-    """The share of wrong answers, where there is one: calibration leaves that as it is, while it
-    can turn a poor hinge loss or an overconfident log loss into the best score of all.
-    """
-    return epoch.valid_loss if task.kind == "regression" else 1 - epoch.valid_accuracy

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Event
 
-from newsdesk.sweep.trial import Data, Order, Outcome, run_trial
+from newsdesk.sweep.trial import Job, Outcome, run_trial
+from newsdesk.training.data import Data
 
 WINDOW = 8  # trials under way at once; the same on a laptop and a server, and so is the result
 
@@ -15,7 +16,7 @@ WINDOW = 8  # trials under way at once; the same on a laptop and a server, and s
 @dataclass(frozen=True)
 class Workers:
     slots: int
-    submit: Callable[[Order], Future[Outcome]]
+    submit: Callable[[Job], Future[Outcome]]
     check: Callable[[], None] = lambda: None  # raises if waiting any longer is pointless
 
     @property
@@ -29,7 +30,7 @@ def local_workers(data: Data, jobs: int | None = None) -> Iterator[Workers]:
     slots, stop = jobs or min(_cores(), WINDOW), Event()
     pool = ThreadPoolExecutor(slots)
     try:
-        yield Workers(slots, lambda order: pool.submit(run_trial, data, order, stop))
+        yield Workers(slots, lambda job: pool.submit(run_trial, data, job, stop))
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)

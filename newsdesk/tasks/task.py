@@ -1,66 +1,286 @@
-"""What a model predicts, and how labels become the numbers that it trains on."""
+"""The Task seam: all that differs between predicting classes, tags and numbers.
 
-from collections.abc import Sequence
+Four forms of an answer pass through it:
+
+    scores    (rows, width)     what a network gives
+    logits    (rows, outputs)   the same, with a column for each output
+    outputs   (rows, outputs)   probabilities, or numbers
+    targets   (rows, targets)   a class's index, 0 or 1, or a number. `decided` is alike
+"""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
-from newsdesk.cells import Names
-
-TaskKind = Literal["classification", "multilabel", "regression"]
-
+from newsdesk.cells import Names, Table
+from newsdesk.records import Tagged
+from newsdesk.tasks.labels import Labelling, Labels
+from newsdesk.tasks.metrics import Metric, Scores, rounded
 
 Loss = Literal[
     "cross_entropy", "hinge", "binary_cross_entropy", "mse", "sum_squared_error", "huber"
 ]
+Recipe = dict[str, Any]  # keys of `train`
+Cells = dict[str, np.ndarray]  # columns of predictions.csv, each `(rows, targets)`
+Parsed = tuple[np.ndarray | None, np.ndarray, np.ndarray]
 
 
-LOSSES: dict[TaskKind, tuple[Loss, ...]] = {  # the first is the task's default
-    "classification": ("cross_entropy", "hinge", "binary_cross_entropy"),
-    "multilabel": ("binary_cross_entropy",),
-    "regression": ("mse", "sum_squared_error", "huber"),
-}
+class Predicted(NamedTuple):
+    outputs: np.ndarray
+    known: np.ndarray  # (rows,) False where a row has no known feature, and so has the prior
+    decided: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Predicted":
+        return Predicted(*(each[rows] for each in self))
 
 
-Label = str | bool | int | float
+class Field(NamedTuple):
+    """A column of `newsdesk predict`'s output."""
+
+    name: str
+    values: np.ndarray
+    given: np.ndarray  # (rows,) False where the cell stays empty
+    choices: Sequence[object] = ()  # all the values that could come, if they are few
 
 
 @dataclass(frozen=True)
-class Task:
-    """Targets are `(rows, len(targets))`: a class's index, 0 or 1 for each label, or numbers."""
-
-    kind: TaskKind
+class Task(Tagged):
     targets: Names  # the label columns
-    prior: tuple[float, ...]  # on the training rows: each class's share, or each target's mean
-    classes: tuple[Label, ...] = ()  # classification: those of the training rows
-    names: Names = ()  # classification: how charts show `classes`, and then `unseen`
-    unseen: Names = ()  # classification: classes that only valid or test has
-    answers: tuple[Names, ...] = ()  # multilabel: how each column spells no and yes
-    spread: tuple[float, ...] = ()  # regression: each target's standard deviation
+    prior: tuple[float, ...]  # the mean output on the training rows
+
+    losses: ClassVar[tuple[Loss, ...]]  # the first is the default
+    text_recipe: ClassVar[Recipe]  # for rows of length 1. Its loss takes bounded steps
+    baseline_recipe: ClassVar[Recipe]  # for word counts
+
+    headline: ClassVar[Metric]
+    ranking: ClassVar[Metric]  # beside the headline; at most 1, and blind to no output
+    objective: ClassVar[Metric]  # what a sweep lowers
+    compared: ClassVar[tuple[Metric, Metric]]  # what a review shows
+    tested: ClassVar[tuple[Metric, ...]]  # those of them that its verdict rests on
+    detail: ClassVar[Metric]  # of one class or target
+    charts: ClassVar[Names]
+    opinions: ClassVar[Names] = ("margin",)  # the audit's models
+    moves: ClassVar[dict[str, str]]  # its words for rows that are fixed, broken and wrong
+
+    # From a table's labels to targets
+
+    @classmethod
+    def conflicts(cls, labelling: Labelling) -> Iterator[str]:
+        """Mistakes in the settings of the labels."""
+        yield from ()
+
+    @classmethod
+    def completed(cls, table: Table, labelling: Labelling) -> tuple[Table, np.ndarray]:
+        """The table with the labels that it only implies, and `(rows,)` which rows have none."""
+        return table, np.any(table.blank(labelling.columns), axis=0)
+
+    @classmethod
+    @abstractmethod
+    def read(cls, table: Table, labelling: Labelling) -> Labels: ...
+
+    @classmethod
+    def strata(cls, labels: Labels) -> tuple[np.ndarray, list[str]]:
+        """`(rows,)` indices of what a split keeps in proportion, and any names that they have."""
+        return np.zeros(len(labels.values), int), []
+
+    @classmethod
+    def describe(cls, labels: Labels) -> list[str]:
+        """What `init` says of the labels, beyond their columns."""
+        return []
+
+    @classmethod
+    @abstractmethod
+    def fit(
+        cls, labels: Labels, train: np.ndarray, labelling: Labelling
+    ) -> tuple[Self, np.ndarray]:
+        """The task as the `train` rows show it, and the targets of all rows."""
+
+    def warnings(self) -> list[str]:
+        """What the split says of a fitted task."""
+        return []
 
     @property
     def outputs(self) -> Names:
-        """What each column of a prediction stands for."""
-        return tuple(map(str, self.classes)) or self.targets
+        return self.targets
 
     @property
     def shown(self) -> Names:
         """`outputs` as people read them."""
-        asked = tuple(
-            f"{name}={pair[1]}" for name, pair in zip(self.targets, self.answers, strict=False)
-        )
-        return self.names[: len(self.classes)] or asked or self.targets
+        return self.targets
 
+    @property
+    def scored(self) -> Names:
+        """What a breakdown has a line for."""
+        return self.targets
 
-def classification(
-    target: str,
-    classes: Sequence[Label],
-    indices: np.ndarray,
-    names: Names = (),
-    unseen: Names = (),
-) -> Task:
-    """The task whose training rows have these class indices."""
-    shares = np.bincount(indices, minlength=len(classes)) / len(indices)
-    names = names or tuple(map(str, classes))
-    return Task("classification", (target,), tuple(shares.tolist()), tuple(classes), names, unseen)
+    def is_sound(self) -> bool:
+        """Whether the parts of a task that was read from a file fit together."""
+        return len(self.prior) == len(self.outputs) > 0 and bool(np.isfinite(self.prior).all())
+
+    def fits(self, width: int) -> bool:
+        """Whether a network with that many scores can be this task's."""
+        return width == len(self.outputs)
+
+    # Training
+
+    @classmethod
+    @abstractmethod
+    def column_recipe(cls, columns: int) -> Recipe:
+        """For standardized columns, whose rows grow longer with their number."""
+
+    @classmethod
+    def refused(cls) -> Names:
+        """The keys of `train` that would do nothing."""
+        return ("class_weights",)
+
+    def width(self, loss: Loss) -> int:
+        """The scores that a network needs."""
+        return len(self.outputs)
+
+    def learnable(self, targets: np.ndarray) -> np.ndarray:
+        """`(rows,)`: whether a network has an output for the row's target."""
+        return np.ones(len(targets), bool)
+
+    def standardized(self, targets: np.ndarray) -> np.ndarray:
+        """The targets as a loss takes them."""
+        return targets
+
+    def row_weights(self, targets: np.ndarray, chosen: str | Mapping[str, float]) -> np.ndarray:
+        """`(rows,)` for learnable rows, under `train.class_weights`."""
+        return np.ones(len(targets))
+
+    def lifts(self, targets: np.ndarray, strength: float, width: int) -> tuple[float, ...]:
+        """What `train.rare_lift` adds to each score, given the training rows' targets."""
+        return ()
+
+    def temperature(self, scores: np.ndarray, targets: np.ndarray) -> float:
+        """What calibrates the scores of learnable, held-out rows."""
+        return 1.0
+
+    # From scores to answers. `Decision` is the way in
+
+    def logits(self, scores: np.ndarray) -> np.ndarray:
+        return scores
+
+    def link(self, logits: np.ndarray) -> np.ndarray:
+        """The outputs."""
+        return logits
+
+    @abstractmethod
+    def decide(self, logits: np.ndarray) -> np.ndarray: ...
+
+    @property
+    @abstractmethod
+    def fallback(self) -> np.ndarray:
+        """`(targets,)`: what is decided for a row with no known feature."""
+
+    @property
+    def classes_(self) -> np.ndarray:
+        return np.array(self.targets, object)
+
+    @abstractmethod
+    def labels(self, decided: np.ndarray) -> np.ndarray:
+        """`(rows, targets)` as they were typed."""
+
+    def probabilities(self, outputs: np.ndarray) -> np.ndarray | None:
+        return outputs
+
+    def leading(self, outputs: np.ndarray) -> np.ndarray:
+        """Which of one row's outputs an explanation shows."""
+        return np.arange(len(outputs))
+
+    @abstractmethod
+    def fields(
+        self, predicted: Predicted, top: int, least: float
+    ) -> tuple[list[Field], np.ndarray]:
+        """The output columns, and `(rows,)` which rows have the `least` confidence."""
+
+    # Scoring. Every metric follows from tallies, which add up over rows
+
+    @abstractmethod
+    def errors(self, decided: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """`(rows, targets)`: 1 for a wrong answer, or how far a number is off."""
+
+    def accuracy(self, decided: np.ndarray, targets: np.ndarray) -> float:
+        """For training curves. NaN where no answer is simply right."""
+        return float(np.mean(decided == targets))
+
+    def standard_error(self, error: float, rows: int) -> float:
+        """Of a valid curve's share of wrong answers or, with no accuracy, of its loss."""
+        return max(math.sqrt(max(error * (1 - error), 0) / rows), 1 / rows)
+
+    @abstractmethod
+    def tally(self, decided: np.ndarray, targets: np.ndarray, blocks: np.ndarray) -> np.ndarray:
+        """`(blocks, statistics, scored)` sums, where `blocks` has each row's."""
+
+    @abstractmethod
+    def measure(self, totals: np.ndarray) -> dict[str, np.ndarray]:
+        """The metrics `(...)` of tallies `(..., statistics, scored)`."""
+
+    @abstractmethod
+    def breakdown(self, decided: np.ndarray, targets: np.ndarray) -> dict[str, Scores]:
+        """The `rows` and the scores of each target, or each class that occurs or is predicted."""
+
+    def totals(self, decided: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        return self.tally(decided, targets, np.zeros(len(targets), int))[0]
+
+    def score(self, predicted: Predicted, targets: np.ndarray) -> Scores:
+        return rounded(self.measure(self.totals(predicted.decided, targets)))
+
+    def advice(self, breakdown: dict[str, Scores]) -> list[str]:
+        return []
+
+    def balance(self) -> dict[str, Any]:
+        """For the audit's metrics."""
+        return {}
+
+    @abstractmethod
+    def doubts(self, predicted: Predicted, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """`(rows,)` twice: how wrong each label looks to a model, and whether it is disputed."""
+
+    @abstractmethod
+    def opinion(self, outputs: np.ndarray, decided: np.ndarray) -> str:
+        """One row's answer in a few words."""
+
+    # The answers that Git tracks
+
+    @abstractmethod
+    def cells(self, predicted: Predicted, targets: np.ndarray) -> Cells: ...
+
+    @classmethod
+    @abstractmethod
+    def parsed(cls, cells: Cells) -> Parsed | None:
+        """The `spelled` targets and answers, and confidences. None for another task's cells.
+
+        Targets that Git does not hold are None, and each answer is then its error.
+        """
+
+    @classmethod
+    @abstractmethod
+    def of_answers(cls, targets: Names, spelled: np.ndarray, order: Names) -> Self:
+        """A task that can score these answers, and that has no model. `order` is of labels."""
+
+    def spelled(self, values: np.ndarray) -> np.ndarray:
+        """Targets as people read them."""
+        return values
+
+    def numbered(self, spelled: np.ndarray) -> np.ndarray:
+        """The inverse of `spelled`."""
+        return spelled
+
+    @classmethod
+    def translated(cls, said: np.ndarray, old: np.ndarray, new: np.ndarray) -> np.ndarray:
+        """`spelled` answers in today's terms, given the same rows' `old` and `new` targets."""
+        return said
+
+    def subject(self, target: str, actual: object) -> str:
+        """The line of the breakdown that a row's answer for `target` counts toward."""
+        return target
+
+    def collapsed(self, before: np.ndarray, after: np.ndarray) -> list[str]:
+        """What one model found and the other has all but lost, given their `tally`s."""
+        return []

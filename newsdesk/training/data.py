@@ -1,23 +1,90 @@
-"""A feature set's rows, read back for training."""
+"""A feature set's rows as training takes them, and their folder under data/features."""
 
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from newsdesk.corpus.parts import load_truth
-from newsdesk.features.featurizer import Featurizer
-from newsdesk.features.storage import load_featurizer, load_inputs
-from newsdesk.settings.paths import FEATURES
+import numpy as np
+
+from newsdesk import files
+from newsdesk.corpus.parts import TARGETS, Targets
+from newsdesk.features.block import Context, Documents
+from newsdesk.features.featurizer import Featurizer, fit_featurizer
+from newsdesk.features.inputs import Inputs
+from newsdesk.records import load_record, save_record
 from newsdesk.tasks.task import Task
 from newsdesk.training.examples import Labelled
 
+_DATA, _TEST, _CHECKSUM = "data.safetensors", "test.safetensors", "checksum.txt"
 
-def training_data(
-    features: str, root: Path = Path()
-) -> tuple[Task, Featurizer, Labelled, Labelled]:
-    """What `fit` needs: the task, the featurizer, and the train and valid rows."""
-    folder = root / FEATURES / features
-    truth = load_truth(folder)
-    train, valid = (
-        Labelled(load_inputs(folder, part), truth.parts[part].targets)
-        for part in ("train", "valid")
+
+@dataclass(frozen=True)
+class Fold:
+    """Featurized as if the held-out rows had never been seen."""
+
+    featurizer: Featurizer
+    train: Labelled
+    valid: Labelled
+    rows: np.ndarray  # the held-out rows' places in `Data.train`
+
+
+@dataclass(frozen=True)
+class Data:
+    """All that training reads. The test rows are not in it."""
+
+    task: Task
+    featurizer: Featurizer
+    train: Labelled
+    holdout: Labelled | None = None
+    folds: tuple[Fold, ...] = ()  # of `train`, in the place of a holdout
+
+    @property
+    def valid(self) -> Labelled:
+        """The rows that a model is judged on."""
+        return self.train if self.folds else self.holdout or self.train.none()
+
+
+def featurized(
+    rows: Mapping[str, Documents], targets: Targets, settings: Mapping[str, Any], context: Context
+) -> Data:
+    """`rows` and `targets` are as used: under folds, train has valid's rows too."""
+    train, answers = rows["train"], targets.parts["train"].targets
+    featurizer, inputs = fit_featurizer(train, settings, context)
+    data = Data(targets.task, featurizer, Labelled(inputs, answers))
+    if targets.folds is None:
+        valid = featurizer.transform(rows["valid"].table, rows["valid"].embeddings)
+        return replace(data, holdout=Labelled(valid, targets.parts["valid"].targets))
+
+    def fold(is_held: np.ndarray) -> Fold:
+        own, inputs = fit_featurizer(train.take(np.flatnonzero(~is_held)), settings, context)
+        held = train.take(places := np.flatnonzero(is_held))
+        valid = Labelled(own.transform(held.table, held.embeddings), answers[is_held])
+        return Fold(own.bare(), Labelled(inputs, answers[~is_held]), valid, places)
+
+    return replace(data, folds=tuple(fold(targets.folds == at) for at in np.unique(targets.folds)))
+
+
+def save_features(folder: Path, data: Data, test: Inputs, targets: Targets) -> None:
+    folds = tuple(replace(fold, featurizer=fold.featurizer.stored(folder)) for fold in data.folds)
+    save_record(
+        folder / _DATA, replace(data, featurizer=data.featurizer.stored(folder), folds=folds)
     )
-    return truth.task, load_featurizer(folder), train, valid
+    with (folder / _DATA).open("rb") as file:
+        files.write_text(folder / _CHECKSUM, hashlib.file_digest(file, "sha256").hexdigest() + "\n")
+    save_record(folder / _TEST, test)
+    save_record(folder / TARGETS, targets)  # so that later stages need this folder alone
+
+
+def load_data(folder: Path) -> Data:
+    data = load_record(folder / _DATA, Data)
+    return replace(data, featurizer=data.featurizer.opened(folder))
+
+
+def load_test(folder: Path) -> Inputs:
+    return load_record(folder / _TEST, Inputs)
+
+
+def features_checksum(folder: Path) -> bytes:
+    return (folder / _CHECKSUM).read_bytes()

@@ -10,7 +10,7 @@ from newsdesk.model.network import RELU, SIGMOID, TANH, TILE, Network, Tensors, 
 from newsdesk.settings.training import Training
 from newsdesk.tasks.task import Loss
 from newsdesk.training.examples import Examples
-from newsdesk.training.losses import ONE, SUM_SQUARED_ERROR, ZERO, judge, loss_code
+from newsdesk.training.losses import ONE, SUM_SQUARED_ERROR, ZERO, loss_code, row_loss
 from newsdesk.training.updates import BLOCK, Batch, update
 
 _SMALLEST_SCALE = 1e-4
@@ -35,10 +35,10 @@ class FusedEngine:
         )
         self.step = Step(loss_code(loss), float(settings.weight_decay), bias_rate, batch)
 
-    def run_epoch(self, order: np.ndarray, rates: np.ndarray) -> tuple[float, float]:
-        totals = np.zeros(2)
-        _run_epoch(self.network, self.examples, order, rates, self.step, totals)
-        return float(totals[0] / len(order)), float(totals[1] / len(order))
+    def run_epoch(self, order: np.ndarray, rates: np.ndarray) -> float:
+        total = np.zeros(1)
+        _run_epoch(self.network, self.examples, order, rates, self.step, total)
+        return float(total[0] / len(order))
 
     def state(self) -> Tensors:
         return {}
@@ -54,7 +54,7 @@ def _run_epoch(
     order: np.ndarray,
     rates: np.ndarray,
     step: Step,
-    totals: np.ndarray,
+    total: np.ndarray,
 ) -> int:
     # Decay shrinks every weight at every step. One shared factor stands in for that.
     scale, batch = 1.0, len(step.batch.units)
@@ -72,11 +72,10 @@ def _run_epoch(
                 tile = rows[slot : slot + TILE]
                 forward(network, examples.inputs, tile, np.float32(scale), step.batch.units[slot:])
             gradient, weight = slopes[last : last + outputs], examples.weights[row]
-            loss, right = judge(
+            loss = row_loss(
                 step.loss, units[last : last + outputs], examples.targets[row], gradient
             )
-            totals[0] += weight * loss
-            totals[1] += right
+            total[0] += weight * loss
             for output in range(outputs):
                 gradient[output] *= weight * share
             _backward(network, np.float32(scale), units, slopes)

@@ -1,26 +1,25 @@
-"""The one loop. It owns epochs, shuffling, the schedule, curves, checkpoints and stopping."""
+"""The one loop. It owns the curves, checkpoints, stopping, and the choice of an epoch."""
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from newsdesk.errors import NewsdeskError
-from newsdesk.model.folder import Checkpoint
-from newsdesk.model.network import Network
-from newsdesk.settings.training import Training
-from newsdesk.tasks.task import Loss
+from newsdesk.model.decision import Decision
 from newsdesk.training.checkpoints import Checkpoints
-from newsdesk.training.engines import open_engine
-from newsdesk.training.examples import Examples
-from newsdesk.training.losses import measure
+from newsdesk.training.learner import Learner
+from newsdesk.training.losses import mean_loss
+from newsdesk.training.validation import Validation
 
-DIVERGENCE = 100  # times the untrained network's loss
+# The training accuracy is measured on evenly spaced rows: this many over all epochs, or at least
+# that many in each.
+WATCHED_ROWS, FEWEST_WATCHED_ROWS = 100_000, 1000
 
 
 class Epoch(NamedTuple):
-    """The valid figures are NaN where there are no valid rows."""
+    """A figure is NaN where there are no rows for it, or the task has none."""
 
     train_loss: float
     train_accuracy: float
@@ -32,87 +31,77 @@ class Epoch(NamedTuple):
 class Run:
     curves: list[Epoch]
     chosen: int  # the epoch whose weights the network now has, counted from 1
-
-
-class DivergedError(NewsdeskError):
-    pass
+    held_out: np.ndarray = field(compare=False)  # the validation's scores at that epoch
 
 
 def train(
-    network: Network,
-    examples: Examples,
-    valid: Examples,
-    settings: Training,
-    loss: Loss,
+    learner: Learner,
+    validation: Validation,
+    decision: Decision,
     checkpoints: Checkpoints | None = None,
     on_epoch: Callable[[int, Epoch], None] | None = None,
 ) -> Run:
-    """Train `network` in place. `on_epoch` may raise, which abandons the run."""
-    random = np.random.default_rng([settings.seed, 1])
-    ceiling = DIVERGENCE * max(1, _evaluate(network, examples, loss, examples.rows[:100])[0])
-    keeps_best = settings.select == "best" and len(valid.rows) > 0
+    """`on_epoch` may raise, which abandons the run. Only a run with `checkpoints` is one whose
+    curves people will see, so no other pays for the training accuracy.
+    """
+    settings, network = learner.settings, learner.network
+    on_train = _train_accuracy(learner, decision) if checkpoints else lambda: math.nan
+    on_valid, has_valid = _valid_figures(learner, validation, decision), len(validation.targets) > 0
+    keeps_best = settings.select == "best" and has_valid
     curves: list[Epoch] = []
-    best, best_weights = 0, None
+    best, best_weights, held_out = 0, None, None
 
-    resumed = checkpoints and checkpoints.latest()
-    if checkpoints and resumed:
-        network.assign(resumed.weights)
-        random.bit_generator.state = resumed.shuffle
+    if checkpoints and (resumed := checkpoints.latest()):
+        learner.resume(resumed)
         curves = [Epoch(*row) for row in resumed.history["curves"].tolist()]
         best = 1 + int(np.argmin([epoch.valid_loss for epoch in curves]))
         best_weights = checkpoints.read(best).weights if keeps_best else None
-    engine = open_engine(network, examples, settings, loss)
-    if resumed:
-        engine.restore(resumed.optimizer)
 
-    patience = settings.patience if settings.patience and len(valid.rows) else settings.epochs
+    patience = settings.patience if settings.patience and has_valid else settings.epochs
     while len(curves) < settings.epochs and len(curves) - best < patience:
-        rates = schedule(settings, len(curves), len(examples.rows))
-        trained = engine.run_epoch(random.permutation(examples.rows), rates)
-        epoch = Epoch(*trained, *_evaluate(network, valid, loss, valid.rows))
-        curves.append(epoch)
-        number = len(curves)
-        if not epoch.train_loss < ceiling:
-            raise _diverged(settings, f"the loss reached {epoch.train_loss:.3g} in epoch {number}")
+        loss, number = learner.step(), len(curves) + 1
+        scores = validation.scores(number)
+        curves.append(epoch := Epoch(loss, on_train(), *on_valid(scores)))
         if not best or epoch.valid_loss < curves[best - 1].valid_loss:
             best = number
             if keeps_best:
                 best_weights = {name: view.copy() for name, view in network.tensors().items()}
+        if best == number or not keeps_best:
+            held_out = scores
         if checkpoints:
-            state = network.tensors(), engine.state(), dict(random.bit_generator.state)
-            checkpoint = Checkpoint(number, *state, {"curves": np.array(curves)})
+            checkpoint = learner.checkpoint({"curves": np.array(curves)})
             checkpoints.write(checkpoint, best if keeps_best else number)
         if on_epoch:
             on_epoch(number, epoch)
 
     if best_weights:
         network.assign(best_weights)
-    if not _evaluate(network, examples, loss, examples.rows[:100])[0] < ceiling:
-        raise _diverged(settings, "the last step overshot")
-    return Run(curves, best if keeps_best else len(curves))
+    learner.finish()
+    chosen = best if keeps_best else len(curves)
+    return Run(curves, chosen, validation.scores(chosen) if held_out is None else held_out)
 
 
-def schedule(settings: Training, epoch: int, rows: int) -> np.ndarray:
-    """The learning rate at each step of an epoch, which is counted from 0."""
-    steps = -(-rows // settings.batch_size)
-    if settings.schedule == "constant":
-        return np.full(steps, float(settings.lr))
-    done = (epoch + np.arange(steps) / steps) / settings.epochs
-    return settings.lr * (
-        1 - done if settings.schedule == "linear" else (1 + np.cos(np.pi * done)) / 2
+def _train_accuracy(learner: Learner, decision: Decision) -> Callable[[], float]:
+    task, (inputs, targets, _, rows) = learner.task, learner.examples
+    most = max(WATCHED_ROWS // learner.settings.epochs, FEWEST_WATCHED_ROWS)
+    rows = rows[:: -(-len(rows) // most)].copy()
+    known, targets = inputs.known[rows], targets[rows]
+    return lambda: task.accuracy(
+        decision.decide(task, learner.network.scores(inputs, rows), known), targets
     )
 
 
-def _evaluate(
-    network: Network, data: Examples, loss: Loss, rows: np.ndarray
-) -> tuple[float, float]:
-    if not len(rows):
-        return np.nan, np.nan
-    return measure(loss, network.scores(data.inputs, rows), data.targets[rows], data.weights[rows])
-
-
-def _diverged(settings: Training, symptom: str) -> DivergedError:
-    return DivergedError(
-        f"Training diverged: {symptom}. Lower train.lr, or the variant's own lr, "
-        f"from {settings.lr:g}."
+def _valid_figures(
+    learner: Learner, validation: Validation, decision: Decision
+) -> Callable[[np.ndarray], tuple[float, float]]:
+    """From scores to the loss that training lowers, and the accuracy that evaluating will find."""
+    task, targets = learner.task, validation.targets
+    if not len(targets):
+        return lambda _: (math.nan, math.nan)
+    rows = task.learnable(targets)
+    wanted = task.standardized(targets[rows]).astype(np.float32)
+    weights = task.row_weights(targets[rows], learner.settings.class_weights).astype(np.float32)
+    return lambda scores: (
+        mean_loss(learner.loss, scores[rows], wanted, weights) if rows.any() else 0.0,
+        task.accuracy(decision.decide(task, scores, validation.known), targets),
     )

@@ -16,24 +16,22 @@ def loss_code(loss: Loss) -> int:
     return get_args(Loss).index(loss)
 
 
-def measure(
-    loss: Loss, scores: np.ndarray, targets: np.ndarray, weights: np.ndarray
-) -> tuple[float, float]:
-    """The mean loss and the accuracy of `(rows, outputs)` scores."""
-    totals = np.zeros(2)
-    _measure(loss_code(loss), scores, targets, weights, np.empty_like(scores[0]), totals)
-    return float(totals[0] / len(scores)), float(totals[1] / len(scores))
+def mean_loss(loss: Loss, scores: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> float:
+    """Of `(rows, outputs)` scores."""
+    total = np.zeros(1)
+    _add_losses(loss_code(loss), scores, targets, weights, np.empty_like(scores[0]), total)
+    return float(total[0] / len(scores))
 
 
 @kernel
-def judge(loss: int, scores: np.ndarray, target: np.ndarray, gradient: np.ndarray) -> Any:
-    """Fill `gradient`, and return the loss and the share of outputs that are right."""
+def row_loss(loss: int, scores: np.ndarray, target: np.ndarray, gradient: np.ndarray) -> Any:
+    """Fill `gradient`, and return the loss."""
     if loss == CROSS_ENTROPY:
         return _cross_entropy(scores, int(target[0]), gradient)
     if loss == HINGE:
         return _hinge(scores, int(target[0]), gradient)
 
-    total = right = ZERO
+    total = ZERO
     share = ONE if loss == SUM_SQUARED_ERROR else ONE / np.float32(len(scores))
     for at in range(len(scores)):
         score, error = scores[at], scores[at] - target[at]
@@ -41,14 +39,13 @@ def judge(loss: int, scores: np.ndarray, target: np.ndarray, gradient: np.ndarra
             odds = np.exp(max(-abs(score), _FLOOR))
             value = max(score, ZERO) - score * target[at] + np.log1p(odds)
             slope = (ONE if score > 0 else odds) / (ONE + odds) - target[at]
-            right += share if (score > 0) == (target[at] > 0) else ZERO
         elif loss == HUBER:
             value, slope = _huber(error)
         else:
             value, slope = error * error, error + error
         total += share * value
         gradient[at] = share * slope
-    return total, right
+    return total
 
 
 @kernel
@@ -63,7 +60,7 @@ def _cross_entropy(scores: np.ndarray, truth: int, gradient: np.ndarray) -> Any:
     inverse = ONE / total
     for at in range(len(scores)):
         gradient[at] = gradient[at] * inverse - np.float32(at == truth)
-    return np.log(total) + (top - scores[truth]), np.float32(scores[truth] == top)
+    return np.log(total) + (top - scores[truth])
 
 
 @kernel
@@ -77,7 +74,7 @@ def _hinge(scores: np.ndarray, truth: int, gradient: np.ndarray) -> Any:
     lead = scores[truth] - scores[rival]
     value, slope = _huber(ZERO if lead >= ONE else ONE - lead)
     gradient[rival], gradient[truth] = slope, -slope
-    return value, np.float32(lead > 0)
+    return value
 
 
 @kernel
@@ -88,16 +85,14 @@ def _huber(error: Any) -> Any:
 
 
 @kernel
-def _measure(
+def _add_losses(
     loss: int,
     scores: np.ndarray,
     targets: np.ndarray,
     weights: np.ndarray,
     gradient: np.ndarray,
-    totals: np.ndarray,
+    total: np.ndarray,
 ) -> int:
     for row in range(len(scores)):
-        value, right = judge(loss, scores[row], targets[row], gradient)
-        totals[0] += weights[row] * value
-        totals[1] += right
+        total[0] += weights[row] * row_loss(loss, scores[row], targets[row], gradient)
     return 0

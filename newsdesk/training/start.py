@@ -5,23 +5,18 @@ import numpy as np
 from newsdesk.errors import NewsdeskError
 from newsdesk.model.network import Network, Shape, new_network
 from newsdesk.settings.training import Training
-from newsdesk.tasks.task import LOSSES, Loss, Task
+from newsdesk.tasks.task import Loss, Task
 
 
 def loss_for(task: Task, settings: Training) -> Loss:
-    loss = settings.loss or LOSSES[task.kind][0]
-    if loss not in LOSSES[task.kind]:
+    loss = settings.loss or task.losses[0]
+    if loss not in task.losses:
         raise NewsdeskError(f"train.loss is {loss}, which is not for {task.kind}.")
-    if loss == "binary_cross_entropy" and len(task.classes) > 2:
-        raise NewsdeskError(
-            f"train.loss is {loss}, but there are {len(task.classes)} classes. Use cross_entropy."
-        )
     return loss
 
 
 def initial_network(task: Task, sparse: int, dense: int, settings: Training) -> Network:
-    has_logits = loss_for(task, settings) == "binary_cross_entropy"
-    outputs = len(task.targets if has_logits else task.outputs)
+    outputs = task.width(loss_for(task, settings))
     network = new_network(Shape(sparse, (dense, *settings.hidden, outputs), settings.activation))
     if settings.init == "zeros":
         return network

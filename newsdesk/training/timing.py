@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsdesk.features.featurizer import Featurizer
 from newsdesk.settings.benchmark import Benchmark, BenchmarkPlan
-from newsdesk.tasks.task import Task
+from newsdesk.training.data import Data
 from newsdesk.training.engines import gpu, open_engine
-from newsdesk.training.examples import Engine, Labelled, prepare
+from newsdesk.training.examples import Engine, prepare
 from newsdesk.training.start import initial_network, loss_for
 
 SECONDS, MOST_EPOCHS, WARM_UP_STEPS = 0.1, 9, 10
@@ -38,12 +37,9 @@ def engines_to_time(settings: Benchmark) -> tuple[list[tuple[str, str]], str]:
 
 
 def time_epochs(
-    plan: BenchmarkPlan,
-    engines: list[tuple[str, str]],
-    task: Task,
-    featurizer: Featurizer,
-    rows: Labelled,
+    plan: BenchmarkPlan, engines: list[tuple[str, str]], data: Data
 ) -> Iterator[Timing]:
+    task, featurizer, rows = data.task, data.featurizer, data.train
     for model, settings in plan.networks.items():
         examples = prepare(rows, task, settings)
         for engine, device in engines:

@@ -5,13 +5,14 @@ waits for it until the epoch ends.
 """
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from newsdesk.features.inputs import Sparse, multiplied_out
+from newsdesk.features.inputs import Sparse
 from newsdesk.model.network import Network, Tensors
 from newsdesk.settings.training import Training
 from newsdesk.tasks.task import Loss
@@ -61,19 +62,19 @@ class TorchEngine:
             else torch.optim.SGD(groups, settings.lr, settings.momentum)
         )
 
-    def run_epoch(self, order: np.ndarray, rates: np.ndarray) -> tuple[float, float]:
+    def run_epoch(self, order: np.ndarray, rates: np.ndarray) -> float:
         work = min(self.settings.batch_size, len(order)) * self.network.shape.dense_weights
         threads = torch.get_num_threads()
         torch.set_num_threads(threads if work >= THREADED_WORK else 1)
         try:
-            loss, accuracy = self.queue_epoch(order, rates).tolist()
+            loss = self.queue_epoch(order, rates).item()
         finally:
             torch.set_num_threads(threads)
         self.network.assign({name: _array(each) for name, each in self.parameters.items()})
-        return loss, accuracy
+        return loss
 
     def queue_epoch(self, order: np.ndarray, rates: np.ndarray) -> Tensor:
-        """Hand the device an epoch's work. The loss and the accuracy will be in the result."""
+        """Hand the device an epoch's work. The mean loss will be in the result."""
         size, rows = self.settings.batch_size, self._resident(order)
         targets, weights = self.targets[rows], self.weights[rows]
         bags = self.bags.batches(order, rows, size) if self.bags else [None] * len(rates)
@@ -90,9 +91,7 @@ class TorchEngine:
                 parameter.grad = None
             outputs.append(scores.detach())
 
-        scores = torch.cat(outputs)
-        loss = row_losses(self.loss, scores, targets) @ weights / len(order)
-        return torch.stack([loss, _accuracy(self.loss, scores, targets)])
+        return row_losses(self.loss, torch.cat(outputs), targets) @ weights / len(order)
 
     def forward(self, values: Tensor, bag: Bag | None) -> Tensor:
         for layer in range(self.layers):
@@ -180,11 +179,17 @@ def _lead(scores: Tensor, targets: Tensor) -> Tensor:
     return scores.gather(1, truth)[:, 0] - scores.scatter(1, truth, -torch.inf).max(1).values
 
 
-def _accuracy(loss: Loss, scores: Tensor, targets: Tensor) -> Tensor:
-    if loss in ("cross_entropy", "hinge"):
-        return (_lead(scores, targets) > 0).float().mean()
-    return ((scores > 0) == (targets > 0)).float().mean()
-
-
 def _array(tensor: Tensor) -> np.ndarray:
     return tensor.detach().cpu().numpy()
+
+
+def multiplied_out(sparse: Sparse, features: int) -> Any:
+    """As one SciPy matrix."""
+    from scipy.sparse import csr_array
+
+    widths = len(sparse.spelling.starts) - 1, features, features
+    words, spelling, direct = (
+        csr_array((values, columns, starts), (len(starts) - 1, width))
+        for (starts, columns, values), width in zip(sparse, widths, strict=True)
+    )
+    return words @ spelling + direct

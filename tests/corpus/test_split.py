@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from newsdesk.cells import Table
-from newsdesk.corpus.split import divide, row_keys
+from newsdesk.corpus.split import split_corpus
 from newsdesk.errors import NewsdeskError
 from newsdesk.settings.corpus import Corpus
 from newsdesk.settings.params import read_params
@@ -17,7 +17,7 @@ HALVES = Split(0.25, 0.25)
 
 
 @pytest.fixture
-def divided(tmp_path):
+def split_up(tmp_path):
     def run(labels, texts=None, test=None, split=HALVES, **settings):
         sources = {"train": tmp_path / "train.csv"}
         texts = texts or [f"text {at}" for at in range(len(labels))]
@@ -28,31 +28,29 @@ def divided(tmp_path):
                 Table({"Label": test, "TEXT": [f"held {at}" for at in range(len(test))]}),
                 sources["test"],
             )
-        return divide(sources, replace(CORPUS, **settings), split)
+        return split_corpus(sources, replace(CORPUS, **settings), split)
 
     return run
 
 
 def test_the_news_split_is_the_published_one(shared):
     params = read_params(ROOT / "params.yaml")
-    division = divide(
+    split = split_corpus(
         {"all": shared / "downloads/news+aggregator.zip"}, params.corpus, params.split
     )
-    assert {part: table["ID"][:3] for part, table in division.tables.items()} == {
+    assert {part: table["ID"][:3] for part, table in split.tables.items()} == {
         "train": ["231980", "194062", "57128"],
         "valid": ["139428", "234410", "230960"],
         "test": ["115331", "91483", "79525"],
     }
-    assert [
-        [Counter(table["CATEGORY"])[c] for c in "betm"] for table in division.tables.values()
-    ] == [
+    assert [[Counter(table["CATEGORY"])[c] for c in "betm"] for table in split.tables.values()] == [
         [4501, 4235, 1220, 728],
         [563, 529, 153, 91],
         [563, 530, 152, 91],
     ]
-    assert division.truth.task.classes == ("b", "t", "e", "m")
+    assert split.targets.task.classes == ("b", "t", "e", "m")
 
-    by_story = divide(
+    by_story = split_corpus(
         {"all": shared / "downloads/news+aggregator.zip"},
         params.corpus,
         replace(params.split, group="story"),
@@ -61,76 +59,68 @@ def test_the_news_split_is_the_published_one(shared):
     assert abs(len(by_story.tables["test"]) - 1336) < 15
 
 
-def test_labels_stay_as_they_were_typed(divided):
+def test_labels_stay_as_they_were_typed(split_up):
     labels = ["NA", "null", "None", "007", "7", "1"]
-    assert set(divided(labels * 4).truth.task.classes) == set(labels)
+    assert set(split_up(labels * 4).targets.task.classes) == set(labels)
 
 
-def test_numbered_classes_are_in_numeric_order(divided):
-    assert divided(["10", "9", "-1"] * 4).truth.task.classes == ("-1", "9", "10")
+def test_numbered_classes_are_in_numeric_order(split_up):
+    assert split_up(["10", "9", "-1"] * 4).targets.task.classes == ("-1", "9", "10")
 
 
-def test_labels_that_differ_in_case_or_spaces_merge_and_say_so(divided):
-    division = divided(["Spam"] * 4 + [" spam ", "SPAM"] + ["ham"] * 6)
-    assert division.truth.task.classes == ("ham", "Spam")
-    assert {label for table in division.tables.values() for label in table["label"]} == {
+def test_labels_that_differ_in_case_or_spaces_merge_and_say_so(split_up):
+    split = split_up(["Spam"] * 4 + [" spam ", "SPAM"] + ["ham"] * 6)
+    assert split.targets.task.classes == ("ham", "Spam")
+    assert {label for table in split.tables.values() for label in table["label"]} == {
         "ham",
         "Spam",
     }
-    assert 'Merged the labels "Spam", " spam ", "SPAM" into "Spam".' in division.notes
+    assert 'Merged the labels "Spam", " spam ", "SPAM" into "Spam".' in split.notes
 
 
-def test_rows_with_no_text_or_no_label_are_left_out_and_counted(divided):
-    division = divided(["a", "b"] * 4 + ["", "a", "b"], [*"12345678", "9", " ", ""])
-    assert sum(map(len, division.tables.values())) == 8
-    assert division.notes[:2] == (
+def test_rows_with_no_text_or_no_label_are_left_out_and_counted(split_up):
+    split = split_up(["a", "b"] * 4 + ["", "a", "b"], [*"12345678", "9", " ", ""])
+    assert sum(map(len, split.tables.values())) == 8
+    assert split.notes[:2] == (
         "train.csv: left out 1 row with no label.",
         "train.csv: left out 2 rows with no text.",
     )
 
 
 @pytest.mark.parametrize("duplicates", ["together", "anywhere"])
-def test_a_class_too_small_to_split_goes_to_train(divided, duplicates):
-    division = divided(["a", "b"] * 20 + ["rare"] * 2, split=replace(HALVES, duplicates=duplicates))
-    assert division.tables["train"]["label"].count("rare") == 2
-    assert "Too few rows or groups to split, so all in train: rare." in division.notes
+def test_a_class_too_small_to_split_goes_to_train(split_up, duplicates):
+    split = split_up(["a", "b"] * 20 + ["rare"] * 2, split=replace(HALVES, duplicates=duplicates))
+    assert split.tables["train"]["label"].count("rare") == 2
+    assert "Too few rows or groups to split, so all in train: rare." in split.notes
 
 
-def test_identical_texts_stay_on_one_side(divided):
-    tables = divided(["a", "b"] * 60, [f"text {at % 40}" for at in range(120)]).tables
+def test_identical_texts_stay_on_one_side(split_up):
+    tables = split_up(["a", "b"] * 60, [f"text {at % 40}" for at in range(120)]).tables
     assert sum(len(set(table["text"])) for table in tables.values()) == 40
     assert len(tables["test"]) == 30
 
 
-def test_new_rows_move_few_of_the_old_ones(divided):
-    before = divided(["a", "b", "c"] * 200).tables
-    after = divided(
-        ["b"] * 10 + ["a", "b", "c"] * 200, [f"text {at}" for at in range(-10, 600)]
-    ).tables
-    for part in ("valid", "test"):
-        assert len(set(before[part]["text"]) - set(after[part]["text"])) <= 5
-
-
-def test_yes_is_the_tick_or_else_the_rarer_answer(divided):
-    assert divided(["x", "x", ""] * 4, task="multilabel").truth.task.answers == (("no", "x"),)
-    assert divided(["valid", "valid", "spam"] * 4, task="multilabel").truth.task.answers == (
+def test_yes_is_the_tick_or_else_the_rarer_answer(split_up):
+    assert split_up(["x", "x", ""] * 4, task="multilabel").targets.task.answers == (("no", "x"),)
+    assert split_up(["valid", "valid", "spam"] * 4, task="multilabel").targets.task.answers == (
         ("valid", "spam"),
     )
-    assert divided(["1", "1", "0"] * 4, task="multilabel").truth.task.answers == (("0", "1"),)
+    assert split_up(["1", "1", "0"] * 4, task="multilabel").targets.task.answers == (("0", "1"),)
 
 
-def test_a_ready_made_test_file_is_kept_and_may_hold_a_new_class(divided):
-    division = divided(["b", "c"] * 8, test=["a", "b", "c"])
-    assert division.tables["test"]["text"] == ["held 0", "held 1", "held 2"]
-    assert (division.truth.task.classes, division.truth.task.unseen) == (("b", "c"), ("a",))
-    assert division.truth.parts["test"].targets.ravel().tolist() == [2, 0, 1]
-    assert [len(table) for table in division.tables.values()] == [12, 4, 3]
+def test_a_ready_made_test_file_is_kept_and_may_hold_a_new_class(split_up):
+    split = split_up(["b", "c"] * 8, test=["a", "b", "c"])
+    assert split.tables["test"]["text"] == ["held 0", "held 1", "held 2"]
+    assert (split.targets.task.classes, split.targets.task.unseen) == (("b", "c"), ("a",))
+    assert split.targets.parts["test"].targets.ravel().tolist() == [2, 0, 1]
+    assert [len(table) for table in split.tables.values()] == [12, 4, 3]
 
 
-def test_regression_statistics_come_from_the_training_rows_alone(divided):
-    division = divided([f"{at},5" for at in range(20)] + ["NA"], task="regression")
-    trained = [float(cell.replace(",", ".")) for cell in division.tables["train"]["label"]]
-    assert division.truth.task.prior == pytest.approx((sum(trained) / 10,))
+def test_regression_statistics_leave_out_the_test_rows(split_up):
+    split = split_up([f"{at},5" for at in range(20)] + ["NA"], task="regression")
+    cells = split.tables["train"]["label"] + split.tables["valid"]["label"]
+    trained = [float(cell.replace(",", ".")) for cell in cells]
+    assert split.targets.task.prior == pytest.approx((sum(trained) / 15,))
 
 
 @pytest.mark.parametrize(
@@ -144,16 +134,6 @@ def test_regression_statistics_come_from_the_training_rows_alone(divided):
         (["a", "b"], {"numeric": ("price",)}, "Set corpus.numeric to one of them"),
     ],
 )
-def test_unusable_labels_are_refused_with_the_cause(divided, labels, settings, message):
+def test_unusable_labels_are_refused_with_the_cause(split_up, labels, settings, message):
     with pytest.raises(NewsdeskError, match=message):
-        divided(labels, **settings)
-
-
-def test_a_rows_key_survives_reordering_and_relabelling_but_not_a_new_text():
-    before = row_keys(
-        Table({"id": ["1", "2", "2"], "text": ["x", "y", "y"], "y": ["a"] * 3}), ("y",)
-    )
-    after = row_keys(Table({"y": ["b"] * 2, "text": ["y", "X"], "id": ["2", "1"]}), ("y",))
-    assert len(set(before)) == 3
-    assert after[0] == before[1]
-    assert after[1] not in before
+        split_up(labels, **settings)

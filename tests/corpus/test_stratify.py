@@ -7,6 +7,11 @@ from newsdesk.corpus.stratify import grouped_split, join_groups, published_split
 SHARES = st.sampled_from([0.0, 0.1, 0.25, 0.4])
 
 
+def parts_of(*arguments):
+    dealt = grouped_split(*arguments)
+    return [np.flatnonzero(dealt == part) for part in range(3)]
+
+
 @given(
     st.lists(st.tuples(st.integers(0, 4), st.integers(0, 60)), min_size=1, max_size=300),
     SHARES,
@@ -15,7 +20,7 @@ SHARES = st.sampled_from([0.0, 0.1, 0.25, 0.4])
 )
 def test_parts_are_disjoint_and_complete_and_keep_groups_whole(rows, valid, test, seed):
     strata, groups = np.array(rows).T
-    parts = grouped_split(strata, groups, valid, test, seed)
+    parts = parts_of(strata, groups, valid, test, seed)
     assert sorted(np.concatenate(parts)) == list(range(len(rows)))
     assert sum(len(set(groups[part])) for part in parts) == len(set(groups))
     assert set(strata[parts[0]]) == set(strata)
@@ -24,7 +29,7 @@ def test_parts_are_disjoint_and_complete_and_keep_groups_whole(rows, valid, test
 @given(st.lists(st.integers(20, 300), min_size=2, max_size=8), SHARES, SHARES, st.integers(0, 9))
 def test_every_class_is_within_a_row_of_its_share(sizes, valid, test, seed):
     strata = np.repeat(np.arange(len(sizes)), sizes)
-    _, *held_out = grouped_split(strata, np.arange(len(strata)), valid, test, seed)
+    _, *held_out = parts_of(strata, np.arange(len(strata)), valid, test, seed)
     for part, share in zip(held_out, (valid, test), strict=True):
         assert (
             np.abs(np.bincount(strata[part], minlength=len(sizes)) - share * np.array(sizes)).max()
@@ -35,7 +40,7 @@ def test_every_class_is_within_a_row_of_its_share(sizes, valid, test, seed):
 
 def test_many_small_classes_still_fill_valid_and_test():
     strata = np.repeat(np.arange(100), 4)
-    assert [len(part) for part in grouped_split(strata, np.arange(400), 0.1, 0.1, 0)] == [
+    assert [len(part) for part in parts_of(strata, np.arange(400), 0.1, 0.1, 0)] == [
         320,
         40,
         40,

@@ -5,7 +5,7 @@ import pytest
 
 from newsdesk.cells import Table
 from newsdesk.corpus.parts import save_split
-from newsdesk.corpus.split import divide
+from newsdesk.corpus.split import split_corpus
 from newsdesk.evaluation.audit.findings import audit, write_findings
 from newsdesk.settings.audit import Audit, AuditPlan
 from newsdesk.settings.corpus import Corpus
@@ -22,8 +22,8 @@ def audited(tmp_path):
         for path, table in zip(sources.values(), (train, test), strict=False):
             write_csv(Table(table), path)
         corpus = Corpus(**columns or {"text": ("text",)}, source="", label=("label",), task=task)
-        division = divide(sources, corpus, Split(0, 0))
-        save_split(tmp_path / "split", division.tables, division.truth)
+        split = split_corpus(sources, corpus, Split(0, 0))
+        save_split(tmp_path / "split", split.tables, split.targets)
         findings = audit(tmp_path / "split", AuditPlan(corpus.input_columns(), Audit(group)))
         write_findings(findings, tmp_path)
         with (tmp_path / "rows.csv").open(encoding="utf-8-sig") as file:

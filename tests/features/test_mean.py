@@ -69,7 +69,7 @@ def test_a_token_table_cuts_unknown_words_into_its_longest_pieces():
 @given(st.lists(st.lists(st.sampled_from(["cat", "long", "term", "qqq"]), max_size=6), min_size=1))
 def test_a_text_is_the_mean_of_its_known_words_or_else_zeros(sentences):
     texts = [" ".join(words) for words in sentences]
-    means, known = fit_mean(texts, VectorSettings("recipe"), STORE).transform(texts)
+    means, known = fit_mean(texts, VectorSettings("recipe"), STORE).means(texts)
     for words, mean, is_known in zip(sentences, means, known, strict=True):
         rows = [WORDS.index(word) for word in words if word in WORDS]
         assert is_known == bool(rows)
@@ -80,9 +80,7 @@ def test_a_text_is_the_mean_of_its_known_words_or_else_zeros(sentences):
 
 @given(st.lists(st.text(), min_size=1), st.sampled_from(["recipe", "vocabulary"]))
 def test_any_text_gives_finite_numbers(texts, tokenizer):
-    assert np.isfinite(
-        fit_mean(texts, VectorSettings(tokenizer, 0.5), STORE).transform(texts)[0]
-    ).all()
+    assert np.isfinite(fit_mean(texts, VectorSettings(tokenizer, 0.5), STORE).means(texts)[0]).all()
 
 
 def test_coverage_counts_tokens_and_texts_with_no_known_word():
@@ -98,7 +96,7 @@ def test_scaled_means_have_the_asked_length_whatever_the_files_own_scale():
         in_memory(hash_strings(WORDS), 50 * STORE.values),
     )
     small, big = (
-        fit_mean(texts, VectorSettings(length=0.5), store).transform(texts)[0]
+        fit_mean(texts, VectorSettings(length=0.5), store).means(texts)[0]
         for store in (STORE, large)
     )
     assert big == pytest.approx(small, abs=1e-5)

@@ -6,9 +6,10 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from newsdesk.features import ngrams as module
 from newsdesk.features import tokens
-from newsdesk.features.inputs import multiplied_out
 from newsdesk.features.ngrams import NgramSettings, fit_ngrams
 from newsdesk.features.products import multiply, sum_by_class
+from newsdesk.training.torch_engine import multiplied_out
+from tests.models import documents
 
 TEXTS = st.lists(
     st.lists(st.text("abé", min_size=3, max_size=6), min_size=1, max_size=6).map(" ".join),
@@ -23,7 +24,7 @@ def fitted(texts, **settings):
 
 
 def dense(ngrams, texts):
-    return multiplied_out(ngrams.transform(texts), len(ngrams.keys)).toarray()
+    return multiplied_out(ngrams.transform(documents(texts)).sparse, len(ngrams.keys)).toarray()
 
 
 def columns(matrix):
@@ -33,13 +34,22 @@ def columns(matrix):
 
 @given(TEXTS, TEXTS)
 def test_counts_are_those_of_scikit_learn(train, unseen):
-    ngrams, matrix = fitted(train, words=3, characters=(2, 4), weighting="counts")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(module, "LONGEST_COUNTS", None)
+        ngrams, matrix = fitted(train, words=3, characters=(2, 4), weighting="counts")
     peers = [
         CountVectorizer(ngram_range=(1, 3)),
         *(CountVectorizer(analyzer="char_wb", ngram_range=(n, n)) for n in (2, 4)),
     ]
     expected = np.hstack([peer.fit(train).transform(train + unseen).toarray() for peer in peers])
     assert np.array_equal(columns(np.vstack([matrix, dense(ngrams, unseen)])), columns(expected))
+
+
+def test_a_long_row_of_counts_keeps_its_proportions_at_a_bounded_length():
+    _, matrix = fitted(
+        ["a a b", "a " * 4000 + "b " * 3000], words=1, characters=(), weighting="counts"
+    )
+    assert matrix == pytest.approx(np.array([[2, 1], [6.4, 4.8]]))
 
 
 def test_word_tfidf_is_that_of_scikit_learn(monkeypatch):
@@ -64,9 +74,9 @@ def test_the_cap_keeps_the_most_frequent_features():
 def test_the_rows_of_a_texts_words_add_up_to_its_own(texts):
     ngrams, _ = fitted(texts, words=3)
     text = f"{texts[0]} zzz {texts[-1]} {texts[0]}"
-    words, rows = ngrams.by_word(text)
+    words, rows = ngrams.explain(documents([text]))
     assert words == list(dict.fromkeys(text.split()))
-    assert multiplied_out(rows, len(ngrams.keys)).sum(axis=0) == pytest.approx(
+    assert multiplied_out(rows.sparse, len(ngrams.keys)).sum(axis=0) == pytest.approx(
         dense(ngrams, [text])[0], abs=1e-6
     )
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import newsdesk
 from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError
+from newsdesk.features.vectors.mean import MeanVectors
 from newsdesk.model import export
 from tests.models import KINDS
 from tests.projects import run
@@ -16,6 +17,7 @@ LOAD = """
 import sys, newsdesk
 newsdesk.load(sys.argv[1]).predict({"text": ["Bank shares fall"], "words": [3], "case": ["title"]})
 heavy = {"torch", "pandas", "sklearn", "gensim", "dvc", "matplotlib", "numba", "scipy"}
+heavy |= {"pydantic", "pyarrow"}
 print(*sorted(heavy & set(sys.modules)))
 """
 
@@ -28,9 +30,12 @@ def test_an_export_predicts_as_the_trained_model_also_for_words_that_training_la
     export.save(export.standalone(models[kind]), tmp_path / "model")
     loaded = newsdesk.load((tmp_path / "model").rename(tmp_path / "moved"))
     np.testing.assert_allclose(loaded.run(rows)[0], models[kind].run(rows)[0], atol=1e-5)
-    if mean := loaded.featurizer.mean:
+    if mean := loaded.featurizer.find(MeanVectors):
         assert loaded.known(rows)[0]
-        assert (mean.vectors.folder, mean.width) == (None, {"mlp": 8, "wide": 20}.get(kind, 4))
+        assert (mean.vectors.folder, mean.dense_width) == (
+            None,
+            {"mlp": 8, "wide": 20}.get(kind, 4),
+        )
 
 
 @given(
@@ -38,7 +43,7 @@ def test_an_export_predicts_as_the_trained_model_also_for_words_that_training_la
 )
 def test_merging_words_with_their_ngrams_changes_no_prediction(models, text):
     merged = export.with_merged_words(models["ngrams"])
-    assert len(merged.featurizer.ngrams.transform(["bank"]).spelling.columns) == 1
+    assert len(merged.featurizer.transform(Table({"text": ["bank"]})).sparse.spelling.columns) == 1
     np.testing.assert_allclose(merged.run([text])[0], models["ngrams"].run([text])[0], atol=1e-5)
 
 

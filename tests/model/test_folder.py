@@ -82,12 +82,15 @@ def flip_a_bit(folder):
         (lambda folder: (folder / "model.json").unlink(), "not a newsdesk model"),
         (lambda folder: (folder / "model.json").write_text('{"format": 1'), "damaged"),
         (
-            lambda folder: edit(folder, lambda each: each.update(format=2, new=1)),
-            "version 2.*Upgrade",
+            lambda folder: edit(folder, lambda each: each.update(format=3, new=1)),
+            "version 3.*Upgrade",
         ),
         (lambda folder: edit(folder, lambda each: each["shape"].update(sparse=3)), "the inputs"),
         (lambda folder: edit(folder, lambda each: each["task"]["classes"].pop()), "the task"),
-        (lambda folder: edit(folder, lambda each: each.update(temperature=0)), "the temperature"),
+        (
+            lambda folder: edit(folder, lambda each: each["decision"].update(temperature=0)),
+            "the decision",
+        ),
     ],
 )
 def test_a_damaged_or_newer_model_is_refused_with_the_cause(models, tmp_path, harm, message):

@@ -9,7 +9,7 @@ from scipy import optimize, special
 from newsdesk import limits
 from newsdesk.errors import NewsdeskError
 from newsdesk.model import model as module
-from newsdesk.model.outputs import fit_temperature
+from newsdesk.tasks.probabilities import fit_temperature
 
 TEXT_MODELS = ["ngrams", "linear", "mlp", "logit"]
 
@@ -98,7 +98,7 @@ def test_each_task_predicts_in_its_own_terms(models, table):
     assert np.abs(misses).mean() < 0.1
 
 
-def test_the_temperature_minimizes_the_log_loss(models):
+def test_the_temperature_minimizes_the_log_loss():
     random = np.random.default_rng(0)
     logits = 2 * random.standard_normal((5000, 4))
     truth = (logits + random.gumbel(size=logits.shape)).argmax(axis=1)
@@ -107,11 +107,9 @@ def test_the_temperature_minimizes_the_log_loss(models):
         return -special.log_softmax(3 * logits / temperature, axis=1)[np.arange(5000), truth].mean()
 
     best = optimize.minimize_scalar(log_loss, bounds=(0.1, 10)).x
-    assert fit_temperature(models["ngrams"].task, 3 * logits, truth[:, None]) == pytest.approx(
-        best, rel=0.005
-    )
+    assert fit_temperature(3 * logits, truth[:, None]) == pytest.approx(best, rel=0.005)
 
 
-def test_twenty_right_rows_do_not_make_a_model_certain(models):
-    temperature = fit_temperature(models["logit"].task, np.ones((20, 1)), np.ones((20, 1)))
+def test_twenty_right_rows_do_not_make_a_model_certain():
+    temperature = fit_temperature(np.ones((20, 1)), np.ones((20, 1)))
     assert special.expit(1 / temperature) == pytest.approx(21 / 22, abs=1e-3)  # Laplace's rule

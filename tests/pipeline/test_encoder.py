@@ -86,9 +86,9 @@ def test_a_hub_model_gives_meaningful_embeddings_and_word_vectors(tmp_path):
     texts = ["Doctors treat patients", "Hospital nurses care for the sick", "Stocks plunge"]
     store = store_vectors(str(ROOT / "data/sources/minilm.yaml"), tmp_path / "store")
     mean = fit_mean(texts, VectorSettings(), store)
-    assert mean.transform(["Unzeppelinlike"])[1].all()
+    assert mean.means(["Unzeppelinlike"])[1].all()
     for vectors in (
         Encoder("sentence-transformers/all-MiniLM-L6-v2").embed(texts),
-        mean.transform(texts)[0],
+        mean.means(texts)[0],
     ):
         assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2]

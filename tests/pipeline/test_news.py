@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 
 import newsdesk
-from newsdesk.corpus.parts import PARTS, load_part, load_truth
-from newsdesk.evaluation.predictions import row_key
+from newsdesk.corpus.identity import spelled_key
+from newsdesk.corpus.parts import PARTS, load_part, load_targets
 
 FOLLOW_TRAIN_LR = ("linear", "linear_bias", "mlp", "bow")
 
@@ -102,11 +102,11 @@ def test_an_export_gives_the_probabilities_that_evaluate_scored(news, tmp_path, 
         for row in rows_of(news.root / f"plots/{name}/predictions.csv")
         if row["part"] == "test"
     }
-    keys = load_truth(news.root / "data/split").parts["test"].keys.tolist()
+    keys = load_targets(news.root / "data/split").parts["test"].keys.tolist()
     confidence = model.predict_proba(load_part(news.root / "data/split", "test")["TITLE"]).max(
         axis=1
     )
-    assert confidence == pytest.approx([scored[row_key(key)] for key in keys], abs=1e-4)
+    assert confidence == pytest.approx([scored[spelled_key(key)] for key in keys], abs=1e-4)
     assert model.about["scores"]["test"] == pytest.approx(news.metrics(name)["test"], abs=1e-4)
     assert model.about["commit"] == news.run("git", "rev-parse", "HEAD").stdout.strip()
     assert (tmp_path / "elsewhere/model.safetensors").stat().st_size < 10e6

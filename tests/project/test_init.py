@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from newsdesk.cells import Table
-from newsdesk.corpus.split import divide
+from newsdesk.corpus.split import split_corpus
 from newsdesk.errors import NewsdeskError
 from newsdesk.project.init.blueprint import dump, parse_overrides
 from newsdesk.project.init.bundled import from_preset
@@ -29,7 +29,7 @@ def params_of(blueprint):
 
 
 def test_with_no_input_named_every_column_but_ids_gets_a_role(headlines):
-    found = assign_roles(
+    found, _ = assign_roles(
         table(
             row=range(200),
             ticket=[f"T-{at}" for at in range(200)],
@@ -123,10 +123,10 @@ def test_every_form_of_a_file_gives_the_clean_files_split_and_so_its_metrics(
 
     def parts(path):
         params = params_of(from_data({"train": path}, NAMED, {}))
-        division = divide({"all": path}, params.corpus, params.split)
-        keys = [part.keys.tolist() for part in division.truth.parts.values()]
+        split = split_corpus({"all": path}, params.corpus, params.split)
+        keys = [part.keys.tolist() for part in split.targets.parts.values()]
         return (
-            [(each["text"], each["label"]) for each in division.tables.values()],
+            [(each["text"], each["label"]) for each in split.tables.values()],
             keys,
             params.models,
         )

@@ -7,11 +7,12 @@ import numpy as np
 import yaml
 
 from newsdesk.cells import Table
-from newsdesk.corpus.parts import Part, Truth
-from newsdesk.corpus.split import row_keys
+from newsdesk.corpus.identity import digests
+from newsdesk.corpus.parts import Part, Targets, save_split
 from newsdesk.evaluation.predictions import write_predictions
-from newsdesk.tables.clean import write_csv
-from newsdesk.tasks.task import Task, classification
+from newsdesk.tasks.classes import Classes
+from newsdesk.tasks.numbers import Numbers
+from tests.models import predicted
 from tests.projects import ROOT, Project
 
 HOSTILE = (
@@ -59,18 +60,17 @@ class Sketch(Project):
         rows = np.arange(ROWS)
         if count := len(self.classes):
             actual = rows % count
-            task = classification("team", self.classes, actual, names)
+            task = Classes.of_indices("team", self.classes, actual, names)
             outputs = np.eye(count)[(actual + (rows < wrong)) % count]
         else:
-            actual, task = rows, Task("regression", ("team",), (0.0,), spread=(1.0,))
+            actual, task = rows, Numbers(("team",), (0.0,), spread=(1.0,))
             outputs = (rows + 0.5 + np.sqrt(rows) * (rows < wrong))[:, None]
         table = Table({"body": list(map(self.text, rows)), "team": list(map(str, actual))})
-        write_csv(table, self.root / "data/split/valid.csv")
-        part = Part(actual[:, None].astype(float), row_keys(table, ("team",)), rows)
+        part = Part(actual[:, None].astype(float), digests(table, ("body",)), rows)
+        targets = Targets(task, {"valid": part})
+        save_split(self.root / "data/split", {"valid": table}, targets)
         folder = self.root / "plots" / variant
-        write_predictions(
-            folder / "predictions.csv", Truth(task, {"valid": part}), {"valid": outputs}
-        )
+        write_predictions(folder / "predictions.csv", targets, {"valid": predicted(task, outputs)})
         (folder / "curves.csv").write_text(f"epoch,train_loss,valid_loss\n1,2,3\n2,1,{wrong}\n")
         return self
 

@@ -58,7 +58,7 @@ def test_staleness_comes_first(hostile, form):
 def test_json_gives_the_verdict_and_each_example_with_its_own_text(hostile):
     found = json.loads(render(review(hostile.root), "json", 100))["variants"]["first"]
     assert (found["verdict"], found["judged_on"]) == ("worse", "valid")
-    assert (found["difference"], found["p"]) == pytest.approx((-35 / 154, 2 * 0.5**35))
+    assert (found["difference"], found["p"]) == pytest.approx((-35 / 154, 4 * 0.5**35))
     assert {
         (each["text"], each["actual"], each["after"]) for each in found["examples"]["broken"]
     } == {(hostile.text(row), HOSTILE[row % 7], HOSTILE[(row + 1) % 7]) for row in range(35)}

@@ -86,7 +86,7 @@ def test_the_page_fits_a_phone_and_a_laptop(show, tmp_path, classes):
     for width in (360, 1280):
         page.set_viewport_size({"width": width, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") == width
-    assert page.locator(".confusion" if classes else ".dots").first.is_visible()
+    assert page.locator(".confusion" if classes else ".plot").first.is_visible()
 
 
 def test_a_page_meant_for_a_terminal_goes_to_a_file_that_git_ignores(tmp_path):

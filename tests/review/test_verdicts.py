@@ -7,29 +7,17 @@ import pytest
 from scipy import stats
 from sklearn.metrics import accuracy_score, f1_score
 
-from newsdesk.corpus.parts import Part, Truth
+from newsdesk.corpus.parts import Part, Targets
 from newsdesk.errors import NewsdeskError
 from newsdesk.evaluation.predictions import write_predictions
-from newsdesk.review.comparison.answers import Answers, read_predictions
+from newsdesk.review.comparison.answers import read_predictions
 from newsdesk.review.comparison.caveats import caveats
-from newsdesk.review.comparison.measures import measure
 from newsdesk.review.comparison.movement import class_moves, examples
 from newsdesk.review.comparison.verdicts import compare
-from newsdesk.settings.corpus import Corpus
-from newsdesk.tasks.task import Task, classification
-
-
-def answers(predicted, actual=None, first=0, groups=None):
-    """Strings are a class for each row; all are truly "a" unless `actual` says otherwise."""
-    rows, is_text = len(predicted), isinstance(predicted, str)
-    actual, predicted = (
-        np.array(list(each), object if is_text else float)[:, None]
-        for each in ("a" * rows if actual is None else actual, predicted)
-    )
-    keys = np.array([f"{first + row:012x}" for row in range(rows)], object)
-    groups = np.arange(rows) if groups is None else np.array(groups)
-    kind = "classification" if is_text else "regression"
-    return Answers(kind, ("",), keys, groups, actual, predicted, np.full((rows, 1), 0.9))
+from newsdesk.tasks.classes import Classes
+from newsdesk.tasks.tags import Tags
+from tests.models import predicted
+from tests.review.answers import answers
 
 
 def moved(fixed, broken, rows=200):
@@ -37,19 +25,19 @@ def moved(fixed, broken, rows=200):
     return answers("b" * fixed + "a" * broken + same), answers("a" * fixed + "b" * broken + same)
 
 
-def judge(before, after, part="valid"):
-    return compare({"v": {part: before}}, {"v": {part: after}})["v"]
+def judge(before, after, part="valid", metric="accuracy"):
+    return compare({"v": {part: before}}, {"v": {part: after}}, metric)["v"]
 
 
 def said(comparison):
     return " ".join(caveats(comparison))
 
 
-def round_trip(tmp_path, task, targets, outputs, corpus=None):
+def round_trip(tmp_path, task, targets, outputs, order=()):
     rows = np.arange(len(targets))
-    truth = Truth(task, {"valid": Part(targets.astype(float), rows.astype(np.uint64), rows)})
-    write_predictions(tmp_path / "p.csv", truth, {"valid": outputs})
-    return read_predictions((tmp_path / "p.csv").read_text(), "p.csv", corpus)["valid"]
+    truth = Targets(task, {"valid": Part(targets.astype(float), rows.astype(np.uint64), rows)})
+    write_predictions(tmp_path / "p.csv", truth, {"valid": predicted(task, outputs)})
+    return read_predictions((tmp_path / "p.csv").read_text(), "p.csv", task.kind, order)["valid"]
 
 
 @pytest.mark.parametrize(
@@ -59,7 +47,7 @@ def test_the_verdict_follows_mcnemar(fixed, broken, verdict):
     found = judge(*moved(fixed, broken))
     assert found.verdict == verdict
     assert found.p == pytest.approx(stats.binomtest(fixed, fixed + broken).pvalue)
-    assert found.judged.difference == pytest.approx((fixed - broken) / 200)
+    assert found.judged.difference() == pytest.approx((fixed - broken) / 200)
     assert (found.judged.fixed, found.judged.broken) == (fixed, broken)
 
 
@@ -83,7 +71,7 @@ def test_test_rows_never_decide_where_there_are_valid_rows():
     (valid, _), (old, new) = moved(0, 0), moved(60, 0)
     found = compare({"v": {"valid": valid, "test": old}}, {"v": {"valid": valid, "test": new}})["v"]
     assert (found.verdict, found.part) == ("unclear", "valid")
-    assert found.parts["test"].difference == pytest.approx(0.3)
+    assert found.parts["test"].difference() == pytest.approx(0.3)
 
 
 def test_with_no_valid_rows_the_verdict_falls_back_on_test_and_says_so():
@@ -95,7 +83,7 @@ def test_with_no_valid_rows_the_verdict_falls_back_on_test_and_says_so():
 def test_training_rows_give_no_verdict():
     found = judge(*moved(60, 0), part="train")
     assert (found.verdict, found.p) == ("unclear", None)
-    assert "training rows" in said(found)
+    assert found.obstacle == "there are no valid or test rows"
 
 
 def test_rows_that_one_revision_trained_on_are_not_paired():
@@ -108,12 +96,15 @@ def test_rows_that_one_revision_trained_on_are_not_paired():
 def test_only_variants_that_differ_count_in_the_correction():
     old, new = moved(14, 4)  # p is 0.031
     before = {name: {"valid": old} for name in "xy"}
-    assert compare(before, {"x": {"valid": new}, "y": {"valid": old}})["x"].verdict == "better"
+    assert (
+        compare(before, {"x": {"valid": new}, "y": {"valid": old}}, "accuracy")["x"].verdict
+        == "better"
+    )
 
-    both = compare(before, {name: {"valid": new} for name in "xy"})["x"]
+    both = compare(before, {name: {"valid": new} for name in "xy"}, "accuracy")["x"]
     assert both.verdict == "unclear"
     assert both.p == pytest.approx(2 * stats.binomtest(14, 18).pvalue)
-    assert "Among 2 changed variants" in said(both)
+    assert "Among 2 tests" in said(both)
 
 
 def test_an_interval_never_contradicts_the_verdict_in_silence():
@@ -135,8 +126,9 @@ def test_rows_that_either_revision_groups_count_once(side):
 
 def test_a_leftover_handful_of_rows_gives_no_verdict():
     found = judge(answers("b" * 400), answers("a" * 400, first=360))
-    assert (found.verdict, found.judged.difference) == ("unclear", None)
+    assert (found.verdict, found.judged.difference()) == ("unclear", None)
     assert "400 before, 400 now, 40 in common" in said(found)
+    assert found.obstacle == "the revisions have too few valid rows in common"
 
 
 def test_a_part_that_grew_is_judged_on_the_common_rows():
@@ -150,7 +142,27 @@ def test_a_corrected_label_is_not_a_fixed_row():
     guesses = "b" * 20 + "a" * 80
     found = judge(answers(guesses), answers(guesses, actual=guesses))
     assert (found.verdict, found.judged.fixed) == ("unclear", 0)
-    assert "20 more whose label changed" in said(found)
+    assert (found.judged.overlap.shared, found.judged.before["accuracy"]) == (100, 1)
+    assert "corrected in 20 valid rows. Both models are judged against today's" in said(found)
+
+
+def test_a_renamed_class_does_not_hide_a_loss():
+    found = judge(
+        answers("a" * 60 + "b" * 40, "a" * 60 + "b" * 40),
+        answers("c" * 40 + "b" * 60, "c" * 60 + "b" * 40),
+    )
+    assert (found.verdict, found.judged.broken, found.judged.fixed) == ("worse", 20, 0)
+
+
+def test_labels_that_mostly_changed_ask_another_question():
+    found = judge(answers("ab" * 50, "ab" * 50), answers("c" * 100, "c" * 50 + "d" * 50))
+    assert found.obstacle == "most valid rows have another label"
+
+
+def test_a_fall_over_too_few_groups_is_an_obstacle_and_a_rise_is_not():
+    good, bad = (answers(each * 200, groups=np.arange(200) % 4) for each in "ab")
+    assert "4 independent rows or groups are too few" in judge(good, bad).obstacle
+    assert judge(bad, good).obstacle is None
 
 
 def test_a_change_of_task_pairs_nothing():
@@ -167,23 +179,34 @@ def test_added_and_removed_variants_get_no_verdict():
     ]
 
 
-def test_losing_a_rare_class_is_pointed_out():
-    actual = "a" * 197 + "b" * 3
-    found = judge(answers(actual, actual), answers("a" * 200, actual))
-    assert found.verdict == "unclear"
-    assert "Macro-F1 fell" in said(found)
+def test_a_class_that_collapses_is_worse_unless_one_metric_is_chosen():
+    actual = "a" * 995 + "b" * 5
+    sides = answers(actual, actual), answers("a" * 1000, actual)
+    found = judge(*sides, metric=None)
+    assert (found.verdict, judge(*sides).verdict) == ("worse", "unclear")
+    assert "all but stopped finding b" in said(found)
     worst = class_moves(found.judged.pair)[0]
-    assert (worst.name, worst.rows, worst.before, worst.after) == ("b", 3, 1, 0)
+    assert (worst.name, worst.rows, worst.before, worst.after) == ("b", 5, 1, 0)
+
+
+def test_a_loss_of_macro_f1_outweighs_a_gain_of_accuracy():
+    actual = "a" * 1900 + "b" * 100
+    sides = answers("b" * 120 + actual[120:], actual), answers("a" * 1985 + "b" * 15, actual)
+    found = judge(*sides, metric=None)
+    assert (found.verdict, found.metric.key, found.judged.collapsed) == ("worse", "macro_f1", ())
+    assert judge(*sides).verdict == "better"
 
 
 def test_regression_is_judged_on_squared_error_and_shown_as_rmse():
     noise = np.random.default_rng(0).normal(size=(2, 300)) * [[1], [2]]
     found = judge(*(answers(each, np.zeros(300)) for each in noise))
     old, new = np.sqrt((noise**2).mean(axis=1))
-    squared = stats.ttest_rel(noise[1] ** 2, noise[0] ** 2).confidence_interval()
+    resampled = stats.bootstrap(
+        noise**2, lambda a, b, axis: b.mean(axis) ** 0.5 - a.mean(axis) ** 0.5, paired=True, rng=0
+    ).confidence_interval
     assert found.verdict == "worse"
-    assert found.judged.difference == pytest.approx(new - old)
-    assert found.judged.evidence.interval == pytest.approx(np.array(squared) / (old + new))
+    assert found.judged.difference() == pytest.approx(new - old)
+    assert found.judged.evidence.interval == pytest.approx(tuple(resampled), abs=0.03)
 
 
 def test_examples_are_sorted_into_broken_fixed_and_still_wrong():
@@ -195,9 +218,9 @@ def test_examples_are_sorted_into_broken_fixed_and_still_wrong():
 def test_class_names_come_back_as_typed_and_scores_equal_scikit_learns(tmp_path):
     names, random = ("=1+1", "'quoted", 'a,"b"\nc', "-1"), np.random.default_rng(0)
     actual, outputs = random.integers(4, size=80), random.dirichlet(np.ones(4), 80)
-    read = round_trip(tmp_path, classification("y", names, actual), actual[:, None], outputs)
-    assert set(read.actual.flat) == set(names)
-    assert measure(read) == pytest.approx(
+    read = round_trip(tmp_path, Classes.of_indices("y", names, actual), actual[:, None], outputs)
+    assert set(read.spelled()[0].flat) == set(names)
+    assert read.scores(read.task.compared) == pytest.approx(
         {
             "accuracy": accuracy_score(actual, outputs.argmax(axis=1)),
             "macro_f1": f1_score(actual, outputs.argmax(axis=1), average="macro"),
@@ -210,16 +233,15 @@ def test_multilabel_f1_is_that_of_each_labels_yes(tmp_path, columns):
     random, targets = np.random.default_rng(0), tuple("xyz"[:columns])
     actual, outputs = random.random((80, columns)) < 0.3, random.random((80, columns))
     spellings = (("spam", "ham"), ("no", "yes"), ("2", "10"))[:columns]
-    task = Task("multilabel", targets, (0.3,) * columns, answers=spellings)
-    corpus = Corpus(source="", label=targets, task="multilabel", classes={"spam": "spam"})
-    read = round_trip(tmp_path, task, actual, outputs, corpus)
+    task = Tags(targets, (0.3,) * columns, answers=spellings)
+    read = round_trip(tmp_path, task, actual, outputs, ("spam",))
     f1 = [f1_score(actual[:, at], outputs[:, at] > 0.5) for at in range(columns)]
     expected = {"accuracy": np.mean(actual == (outputs > 0.5)), "macro_f1": np.mean(f1)}
-    assert measure(read) == pytest.approx(expected)
+    assert read.scores(read.task.compared) == pytest.approx(expected)
 
 
 def test_all_labels_of_a_row_count_as_one(tmp_path):
-    task = Task("multilabel", tuple("wxyz"), (0.5,) * 4, answers=(("0", "1"),) * 4)
+    task = Tags(tuple("wxyz"), (0.5,) * 4, answers=(("0", "1"),) * 4)
     actual, worse = np.ones((50, 4)), np.ones((50, 4))
     worse[:3] = 0
     found = judge(*(round_trip(tmp_path, task, actual, each) for each in (actual, worse)))

@@ -10,6 +10,7 @@ from newsdesk.project.init.blueprint import override
 from newsdesk.settings import recommended
 from newsdesk.settings.documents import parse_yaml, read_yaml
 from newsdesk.settings.params import Params, check_params
+from newsdesk.tasks.classes import Classes
 from tests.projects import ROOT
 
 
@@ -84,7 +85,10 @@ def test_an_anchor_is_refused_since_it_would_defeat_an_override():
 def test_the_committed_variants_have_the_settings_that_the_estimator_uses():
     params = checked()
     for name in ("ngrams", "hybrid"):
-        assert asdict(params.models[name]).items() >= asdict(recommended.ngram_training()).items()
+        assert (
+            asdict(params.models[name]).items()
+            >= asdict(recommended.ngram_training(Classes)).items()
+        )
     assert params.features["tfidf"].ngrams == NgramSettings()
     assert params.features["hybrid"].vectors.length == recommended.VECTOR_LENGTH
 

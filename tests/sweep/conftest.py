@@ -5,9 +5,8 @@ import pytest
 from newsdesk.settings.params import read_params
 from newsdesk.sweep.search import Plan, search
 from newsdesk.sweep.space import Space, default_dimensions
-from newsdesk.sweep.trial import Data
 from newsdesk.sweep.workers import local_workers
-from newsdesk.training.data import training_data
+from newsdesk.training.data import load_data
 
 
 @pytest.fixture(scope="session")
@@ -17,7 +16,7 @@ def variant(tickets):
 
 @pytest.fixture(scope="session")
 def data(tickets, variant):
-    return Data(*training_data(variant.features, tickets.root)).portable()
+    return load_data(tickets.root / "data/features" / variant.features)
 
 
 @pytest.fixture(scope="session")

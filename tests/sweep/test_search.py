@@ -10,13 +10,14 @@ from newsdesk.settings.training import Variant
 from newsdesk.sweep.pruning import limits
 from newsdesk.sweep.space import Space, default_dimensions
 from newsdesk.sweep.summary import Summary
-from newsdesk.sweep.trial import Order, Outcome, Trial, ranked, run_trial
+from newsdesk.sweep.trial import Job, Outcome, Trial, ranked, run_trial
 from newsdesk.training.engines import choose
 from newsdesk.training.start import initial_network
 
 
 def test_the_first_trial_scores_what_the_pipeline_did(tickets, unbroken):
-    assert unbroken[0].outcome.scores == tickets.metrics("ngrams")["valid"]
+    assert unbroken[0].outcome.scores.items() <= tickets.metrics("ngrams")["valid"].items()
+    assert "loss" in unbroken[0].outcome.scores
 
 
 def test_the_result_does_not_depend_on_the_number_of_threads(search_locally, unbroken):
@@ -40,7 +41,9 @@ def test_a_small_space_is_tried_once_through(search_locally, variant):
     assert sorted(tried) == [(n, bias) for n in (1, 2, variant.epochs) for bias in (False, True)]
 
 
-def test_values_are_short_whole_where_they_must_be_and_in_range(search_locally, variant, tmp_path):
+def test_values_are_short_whole_where_they_must_be_and_in_range(
+    search_locally, variant, data, tmp_path
+):
     ranges = {"lr": Range(0.012345, 0.0124), "epochs": Range(1, 3), "patience": Range(1, 9, True)}
     space = Space(variant, ranges)
     trials = search_locally(space=space, trials=14)
@@ -48,7 +51,7 @@ def test_values_are_short_whole_where_they_must_be_and_in_range(search_locally, 
     assert tried[0] == variant  # which lies outside the space
     assert {each.lr for each in tried[1:]} == {0.012345, 0.0124}
     assert {repr(each.epochs) for each in tried[1:]} <= {"1", "2", "3"}
-    Summary("$x$", space, "loss", trials).draw(tmp_path / "chart.png")
+    Summary("$x$", space, data.task, trials).draw(tmp_path / "chart.png")
     assert (tmp_path / "chart.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -71,7 +74,7 @@ def test_no_pruned_trial_would_have_won(search_locally, variant, data):
     assert pruned
     for trial in pruned:
         assert len(trial.outcome.errors) < variant.epochs
-        in_full = run_trial(data, Order(space.settings(trial.point)))
+        in_full = run_trial(data, Job(space.settings(trial.point)))
         assert in_full.scores["loss"] > ranked(trials, "loss")[0].outcome.scores["loss"]
 
 
@@ -91,7 +94,7 @@ def test_a_running_trial_stops_when_told_to(variant, data):
     stop = Event()
     stop.set()
     with pytest.raises(CancelledError):
-        run_trial(data, Order(replace(variant, epochs=1_000_000)), stop)
+        run_trial(data, Job(replace(variant, epochs=1_000_000)), stop)
 
 
 @pytest.mark.parametrize("own", [{}, {"hidden": (1, 64), "epochs": 1}, {"weight_decay": 0.0123}])

@@ -35,7 +35,7 @@ def test_a_variant_has_one_sweep_at_a_time(tmp_path):
 
 
 def test_the_key_follows_everything_but_the_number_of_trials(plan, data, variant, monkeypatch):
-    relabelled = replace(data, valid=replace(data.valid, targets=data.valid.targets[::-1]))
+    relabelled = replace(data, train=replace(data.train, targets=data.train.targets[::-1]))
     keys = [
         state_key(plan, data, b"features"),
         state_key(plan, data, b"other features"),

@@ -47,7 +47,7 @@ def test_the_engines_give_the_same_weights_and_curves(inputs, **chosen):
 
 
 @pytest.mark.parametrize("hidden", [(), (6,)])
-def test_loss_accuracy_and_gradients_agree_with_autograd(hidden):
+def test_the_loss_and_gradients_agree_with_autograd(hidden):
     task = problem(hidden=hidden, init="normal", batch_size=24, epochs=1, lr=1.0, engine="fused")
     before = {
         name: torch.tensor(view, dtype=torch.float64, requires_grad=True)
@@ -62,9 +62,7 @@ def test_loss_accuracy_and_gradients_agree_with_autograd(hidden):
     loss.backward()
 
     after, run = task.train()
-    assert run.curves[0][:2] == pytest.approx(
-        (loss.item(), (scores.argmax(1) == truth).double().mean().item()), rel=1e-5
-    )
+    assert run.curves[0].train_loss == pytest.approx(loss.item(), rel=1e-5)
     for name, start in before.items():
         np.testing.assert_allclose(start.detach().numpy() - after[name], start.grad, atol=1e-5)
 
@@ -99,7 +97,7 @@ def test_nothing_in_an_epoch_reads_from_the_device(loss):
     examples = prepare(task.data, task.task, task.settings)
     engine = TorchEngine(task.network(), examples, task.settings, loss, "meta")
     totals = engine.queue_epoch(examples.rows, np.full(5, 0.1))
-    assert (totals.device.type, totals.shape) == ("meta", (2,))
+    assert (totals.device.type, totals.shape) == ("meta", ())
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from newsdesk.errors import NewsdeskError
 from newsdesk.settings.training import Training
 from newsdesk.training.checkpoints import Checkpoints
 from newsdesk.training.examples import prepare
-from newsdesk.training.loop import schedule
+from newsdesk.training.learner import schedule
 from tests.problems import assert_same_weights, problem
 
 # Random labels: valid loss soon gets worse.
@@ -63,7 +63,7 @@ def test_an_interrupted_run_goes_on_to_the_same_bytes(tmp_path, chosen, last):
     resumed, run = task.train(
         15, Checkpoints(tmp_path, "key", 1), lambda number, _: seen.append(number)
     )
-    undisturbed, expected = task.train(15)
+    undisturbed, expected = task.train(15, Checkpoints(tmp_path / "other", "key", 1))
     assert seen == list(range(last + 1, len(expected.curves) + 1))
     assert run == expected
     assert_same_weights(resumed, undisturbed)

@@ -7,17 +7,14 @@ from typing import Any
 import numpy as np
 
 from newsdesk.cells import Columns, Table, concatenate
-from newsdesk.corpus.parts import PARTS, Truth, load_part, load_truth
+from newsdesk.corpus.parts import PARTS, Targets, load_part, load_targets
 from newsdesk.corpus.stratify import group_ids, text_groups
 from newsdesk.escapes import write_sheet
 from newsdesk.evaluation.audit.learning import LearningCurve, learning_curve
-from newsdesk.evaluation.audit.overlap import conflicting, leaked
+from newsdesk.evaluation.audit.overlap import conflicting
 from newsdesk.evaluation.audit.probe import new_probe
-from newsdesk.evaluation.audit.suspects import Suspects, find_suspects
-from newsdesk.evaluation.scores import headline, score
-from newsdesk.model.outputs import decide
+from newsdesk.evaluation.audit.suspects import find_suspects
 from newsdesk.settings.audit import AuditPlan
-from newsdesk.tasks.task import Task
 from newsdesk.training.examples import Labelled
 
 
@@ -25,7 +22,7 @@ from newsdesk.training.examples import Labelled
 class Findings:
     counts: dict[str, Any]
     curve: LearningCurve
-    truth: Truth
+    targets: Targets
     table: Table  # train, valid and test, end to end
     rows: list[tuple[str, int, str]]  # a finding, its row in `table`, and a detail
 
@@ -47,52 +44,46 @@ class Findings:
 
 
 def audit(split: Path, plan: AuditPlan) -> Findings:
-    truth, columns = load_truth(split), plan.columns
-    task, (train, valid, test) = truth.task, (truth.parts[part] for part in PARTS)
+    targets, columns = load_targets(split), plan.columns
+    task, (train, valid, test) = targets.task, (targets.parts[part] for part in PARTS)
     tables = {part: load_part(split, part) for part in PARTS}
     table = concatenate(tables.values())
     first_test = len(table) - len(test.targets)
+    learnt = sum(len(tables[part]) for part in targets.learnt)
 
     ids = {"text": text_groups(Columns(columns.text or columns.inputs).texts(table))}
     if group := plan.settings.group:
         ids["group"] = group_ids(map(str.strip, table[table.find(group, "audit.group")]))
-    leaks = {
-        what: leaked(each, len(train.targets))[len(valid.targets) :] for what, each in ids.items()
-    }
+    leaks = {what: each[first_test:] < learnt for what, each in ids.items()}
     conflicts = conflicting(
         ids["text"], np.concatenate([train.targets, valid.targets, test.targets])
     )
 
     probe = new_probe(tables["train"], train.targets, task, columns)
     suspects = find_suspects(probe, train.groups, plan.settings.folds)
-    curve = learning_curve(
-        probe, Labelled(probe.featurizer.transform(tables["valid"]), valid.targets), train.groups
-    )
-    outputs = probe.train().run(tables["test"])[0]
+    held = Labelled(probe.featurizer.transform(tables["valid"]), valid.targets)
+    curve = learning_curve(probe, held if targets.folds is None else held.none(), train.groups)
+    predicted = probe.train().run(tables["test"])
 
     leakage: dict[str, float] = {f"same_{what}": int(rows.sum()) for what, rows in leaks.items()}
-    subsets = {"": np.ones(len(outputs), bool)} | {
+    subsets = {"": np.ones(len(test.targets), bool)} | {
         f"_without_same_{what}": ~rows for what, rows in leaks.items()
     }
     for suffix, kept in subsets.items():
         if kept.any():
-            leakage[headline(task) + suffix] = score(task, outputs[kept], test.targets[kept])[
-                headline(task)
-            ]
+            key = task.headline.key
+            leakage[key + suffix] = task.score(predicted.take(kept), test.targets[kept])[key]
     counts = {
         "leakage": leakage,
         "conflicting_rows": len(conflicts),
         "suspect_labels": len(suspects.rows),
         "gain_from_last_doubling": round(curve.gain, 5),
+        **task.balance(),
     }
-    if task.kind != "regression":
-        counts["class_share"] = {
-            "smallest": round(min(task.prior), 5),
-            "largest": round(max(task.prior), 5),
-        }
 
+    outputs, _, decided = suspects.predicted
     rows = [
-        ("likely wrong label", row, _second_opinion(task, suspects, row))
+        ("likely wrong label", row, f"looks like {task.opinion(outputs[row], decided[row])}")
         for row in suspects.rows[: plan.settings.suspects].tolist()
     ]
     rows += [("same input, other label", row, "") for row in conflicts.tolist()]
@@ -100,11 +91,11 @@ def audit(split: Path, plan: AuditPlan) -> Findings:
         rows += [
             (f"{what} also in train", first_test + row, "") for row in np.flatnonzero(mask).tolist()
         ]
-    return Findings(counts, curve, truth, table, rows)
+    return Findings(counts, curve, targets, table, rows)
 
 
 def write_findings(findings: Findings, folder: Path) -> None:
-    task, parts = findings.truth.task, findings.truth.parts
+    task, parts = findings.targets.task, findings.targets.parts
     part_of = np.repeat(np.arange(len(PARTS)), [len(parts[part].targets) for part in PARTS])
     columns = findings.table.columns
     lines = (
@@ -113,30 +104,8 @@ def write_findings(findings: Findings, folder: Path) -> None:
     )
     write_sheet(folder / "rows.csv", ["finding", "detail", "part", *columns], lines)
 
-    def tally(targets: np.ndarray) -> list[int]:
-        if task.names:
-            return np.bincount(targets[:, 0].astype(int), minlength=len(task.names)).tolist()
-        return (
-            (targets == 1).sum(axis=0).tolist()
-            if task.answers
-            else [len(targets)] * len(task.targets)
-        )
-
-    balance = zip(
-        task.names or task.targets, *(tally(parts[part].targets) for part in PARTS), strict=True
+    found = [task.breakdown(parts[part].targets, parts[part].targets) for part in PARTS]
+    balance = (
+        [name, *(each.get(name, {}).get("rows", 0) for each in found)] for name in task.scored
     )
     write_sheet(folder / "balance.csv", ["label", *PARTS], balance)
-
-
-def _second_opinion(task: Task, suspects: Suspects, row: int) -> str:
-    outputs = suspects.outputs[row]
-    decided = decide(task, outputs[None])[0]
-    if task.kind == "classification":
-        return f"looks like {task.classes[decided[0]]} ({outputs.max():.0%})"
-    values = (
-        task.answers[at][value] if task.answers else f"{value:.4g}"
-        for at, value in enumerate(decided)
-    )
-    return "looks like " + ", ".join(
-        f"{name} {value}" for name, value in zip(task.targets, values, strict=True)
-    )

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from newsdesk.evaluation.audit.probe import Probe
-from newsdesk.evaluation.scores import score
 from newsdesk.training.examples import Labelled
 
 DOUBLINGS, FEWEST_ROWS, ROW_BUDGET, MOST_DRAWS = 5, 8, 40_000, 5
@@ -31,10 +30,10 @@ class LearningCurve:
 
 
 def learning_curve(probe: Probe, valid: Labelled, groups: np.ndarray) -> LearningCurve:
-    """Judged on valid; or, with no valid rows, on a fifth of the training groups."""
+    """Judged on valid; or, with no valid rows to use, on a fifth of the training groups."""
     random, rows = np.random.default_rng(0), np.arange(len(groups))
     names, groups = np.unique(groups, return_inverse=True)
-    held = np.arange(len(valid.targets))
+    held = valid.used
     if not len(held):
         aside = random.permutation(len(names))[groups] < max(len(names) // 5, len(names) > 1)
         valid, held, rows = probe.data, rows[aside] if aside.any() else rows, rows[~aside]
@@ -45,11 +44,11 @@ def learning_curve(probe: Probe, valid: Labelled, groups: np.ndarray) -> Learnin
         rows[np.argsort(random.permutation(len(names))[groups[rows]], kind="stable")]
         for _ in range(draws)
     ]
-    metric = "r2" if probe.task.kind == "regression" else "macro_f1"
+    metric = probe.task.ranking.key
 
     def judged(chosen: np.ndarray) -> float:
-        outputs = probe.train(chosen).outputs(valid.inputs)
-        return score(probe.task, outputs[held], valid.targets[held])[metric]
+        predicted = probe.train(chosen).apply(valid.inputs)
+        return probe.task.score(predicted.take(held), valid.targets[held])[metric]
 
     sizes = [len(rows) >> halvings for halvings in range(DOUBLINGS, -1, -1)]
     return LearningCurve(

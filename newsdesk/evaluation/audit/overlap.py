@@ -1,11 +1,6 @@
-"""Rows that repeat: across the split, where they inflate scores, or under different labels."""
+"""Rows that repeat under different labels."""
 
 import numpy as np
-
-
-def leaked(ids: np.ndarray, train_rows: int) -> np.ndarray:
-    """For each row after the training rows, whether one of those shares its `group_ids` id."""
-    return ids[train_rows:] < train_rows
 
 
 def conflicting(ids: np.ndarray, targets: np.ndarray) -> np.ndarray:

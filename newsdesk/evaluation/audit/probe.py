@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from newsdesk.cells import Columns, Table
+from newsdesk.features.block import Context, Documents
 from newsdesk.features.columns import ColumnSettings
 from newsdesk.features.featurizer import Featurizer, fit_featurizer
 from newsdesk.features.ngrams import NgramSettings
@@ -14,6 +15,7 @@ from newsdesk.settings.features import FeatureSet
 from newsdesk.settings.recommended import column_training, ngram_training
 from newsdesk.settings.training import Training
 from newsdesk.tasks.task import Task
+from newsdesk.training.data import Data
 from newsdesk.training.examples import Labelled
 from newsdesk.training.fit import fit
 
@@ -28,7 +30,9 @@ class Probe:
     settings: Training
 
     def train(self, rows: np.ndarray | None = None) -> Model:
-        return fit(self.task, self.featurizer, self.settings, replace(self.data, rows=rows))[0]
+        return fit(
+            Data(self.task, self.featurizer, replace(self.data, rows=rows)), self.settings
+        ).model
 
     def out_of_fold(self, folds: np.ndarray) -> np.ndarray:
         """Each row's scores, from a model trained on the other folds."""
@@ -51,9 +55,11 @@ def new_probe(table: Table, targets: np.ndarray, task: Task, columns: Columns) -
         ngrams=NgramSettings() if columns.text else None,
         columns=ColumnSettings() if measured else None,
     )
-    featurizer, inputs = fit_featurizer(table, columns, features, len(task.outputs))
-    settings = ngram_training(task.kind) if columns.text else column_training(task.kind, measured)
-    # Huber's steps are bounded, so no outlier can make the audit diverge.
-    loss = "huber" if task.kind == "regression" else settings.loss
+    featurizer, inputs = fit_featurizer(
+        Documents(table, columns), features.blocks, Context(len(task.outputs))
+    )
+    settings = ngram_training(type(task)) if columns.text else column_training(type(task), measured)
+    # That loss takes bounded steps, so no outlier can make the audit diverge.
+    loss = task.text_recipe["loss"]
     settings = replace(settings, loss=loss, epochs=4 if columns.text else 20, calibrate=False)
     return Probe(task, featurizer, Labelled(inputs, targets), settings)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from newsdesk.evaluation.charts.style import BLUE, ORANGE, chart, short
-from newsdesk.evaluation.scores import Scores
+from newsdesk.tasks.metrics import Scores
 
 
 def draw_comparison(

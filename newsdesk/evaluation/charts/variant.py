@@ -1,14 +1,14 @@
 """The charts of one variant."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from newsdesk.evaluation import scores
 from newsdesk.evaluation.charts.style import BLUE, GREY, INK, ORANGE, chart, short
-from newsdesk.model.outputs import decide
-from newsdesk.tasks.task import Task
+from newsdesk.tasks.choices import Choices
+from newsdesk.tasks.task import Predicted, Task
 
 MOST_CLASSES, MOST_TARGETS, MOST_POINTS = 20, 6, 5000
 
@@ -38,21 +38,20 @@ def draw_curves(path: Path, name: str, curves: dict[str, list[float]], chosen: i
 
 
 def draw_outcomes(
-    folder: Path, title: str, task: Task, outputs: np.ndarray, targets: np.ndarray
+    folder: Path, title: str, task: Task, predicted: Predicted, targets: np.ndarray
 ) -> None:
-    """The charts that suit the task."""
-    if task.kind == "regression":
-        _predicted_against_actual(folder / "predicted.png", title, task, outputs, targets)
-    if task.kind == "classification":
-        truth, predicted = targets[:, 0].astype(int), decide(task, outputs)[:, 0]
-        _confusion(folder / "confusion.png", title, list(task.names), truth, predicted)
-    if curves := scores.curves(task, outputs, targets):
-        _roc_and_precision(folder / "roc.png", title, curves)
+    """The charts that the task names."""
+    drawers: dict[str, Callable[..., None]] = {
+        "confusion": _confusion,
+        "roc": _roc_and_precision,
+        "predicted": _predicted_against_actual,
+    }
+    for name in task.charts:
+        drawers[name](folder / f"{name}.png", title, task, predicted, targets)
 
 
-def _confusion(
-    path: Path, title: str, names: list[str], truth: np.ndarray, predicted: np.ndarray
-) -> None:
+def _confusion(path: Path, title: str, task: Task, answers: Predicted, targets: np.ndarray) -> None:
+    names, truth, predicted = task.scored, targets[:, 0].astype(int), answers.decided[:, 0]
     wrong = truth != predicted
     mistakes = np.bincount(np.append(truth[wrong], predicted[wrong]), minlength=len(names))
     shown = np.sort(np.argsort(-mistakes, kind="stable")[:MOST_CLASSES])
@@ -78,8 +77,10 @@ def _confusion(
         slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
         axes.set_xticks(range(len(shown)), labels, **slant)
         axes.set_yticks(range(len(shown)), labels)
-        some = f"the {len(shown)} most confused of {len(names)} classes, " * (
-            len(shown) < len(names)
+        some = (
+            f"the {len(shown)} most confused of {len(names)} classes, "
+            if len(shown) < len(names)
+            else ""
         )
         axes.set(
             title=f"{some}shaded by share of the actual class", xlabel="predicted", ylabel="actual"
@@ -87,7 +88,11 @@ def _confusion(
         axes.spines[:].set_visible(False)
 
 
-def _roc_and_precision(path: Path, title: str, curves: dict[str, scores.Curve]) -> None:
+def _roc_and_precision(
+    path: Path, title: str, task: Choices, predicted: Predicted, targets: np.ndarray
+) -> None:
+    if not (curves := task.curves(predicted.outputs, targets)):
+        return
     with chart(path, title, (9.2, 4.6), 2) as [roc, precision]:
         for name, curve in list(curves.items())[:MOST_TARGETS]:
             [label], _ = short([name])
@@ -109,11 +114,13 @@ def _roc_and_precision(path: Path, title: str, curves: dict[str, scores.Curve]) 
 
 
 def _predicted_against_actual(
-    path: Path, title: str, task: Task, outputs: np.ndarray, targets: np.ndarray
+    path: Path, title: str, task: Task, answers: Predicted, targets: np.ndarray
 ) -> None:
+    outputs = answers.decided
     count, step = min(len(task.targets), 3), -(-len(targets) // MOST_POINTS)
-    title += f", first {count} of {len(task.targets)} targets" * (count < len(task.targets))
-    details = scores.breakdown(task, outputs, targets)
+    if count < len(task.targets):
+        title += f", first {count} of {len(task.targets)} targets"
+    details = task.breakdown(outputs, targets)
     with chart(path, title, (1.4 + 4 * count, 4.8), count, left=1.0, gap=0.3) as panels:
         for at, axes in enumerate(panels):
             [name], _ = short([task.targets[at]])

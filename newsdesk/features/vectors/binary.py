@@ -9,7 +9,7 @@ import numpy as np
 from newsdesk import limits
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.keys import hash_span
-from newsdesk.features.vectors.store import Block
+from newsdesk.features.vectors.store import VectorChunk
 from newsdesk.kernels import kernel
 
 BLOCK_BYTES = 2**22
@@ -18,7 +18,7 @@ _SPACE, _NEWLINE = 32, 10
 _EXPONENT = 0x7F80  # all set in the upper half of an infinity or a NaN
 
 
-def read_binary(file: IO[bytes], name: str, words: int, dimensions: int) -> Iterator[Block]:
+def read_binary(file: IO[bytes], name: str, words: int, dimensions: int) -> Iterator[VectorChunk]:
     """The vectors that follow the header. Words are hashed as bytes, so any bytes will do."""
     rest, done = b"", 0
     for chunk in _read_ahead(file):

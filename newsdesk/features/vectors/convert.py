@@ -14,7 +14,7 @@ from isal import igzip, isal_zlib
 from newsdesk import limits
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.vectors.binary import read_binary
-from newsdesk.features.vectors.store import Block, WordVectors, write_store
+from newsdesk.features.vectors.store import VectorChunk, WordVectors, write_store
 from newsdesk.features.vectors.text import is_fraction, read_text
 from newsdesk.impostors import impostor
 from newsdesk.progress import progress
@@ -35,7 +35,7 @@ def convert(path: Path, folder: Path) -> WordVectors:
             report = stack.enter_context(progress(path.name, path.stat().st_size))
             blocks = stack.enter_context(closing(_blocks(_unpacked(raw, path.name), path.name)))
 
-            def reported() -> Iterator[Block]:
+            def reported() -> Iterator[VectorChunk]:
                 for block in blocks:
                     report(raw.tell(), "reading vectors")
                     yield block
@@ -69,7 +69,7 @@ def _unpacked(raw: IO[bytes], name: str) -> IO[bytes]:
     return raw
 
 
-def _blocks(file: IO[bytes], name: str) -> Generator[Block, None, None]:
+def _blocks(file: IO[bytes], name: str) -> Generator[VectorChunk, None, None]:
     head = file.read(2 * LONGEST_LINE)
     file.seek(0)
     if fake := impostor(head):

@@ -11,7 +11,7 @@ from newsdesk import files
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.keys import hash_strings
 
-Block = tuple[np.ndarray, np.ndarray]
+VectorChunk = tuple[np.ndarray, np.ndarray]
 """Word hashes `(words,)`, and their vectors as float32 or as its upper halves in uint16."""
 
 
@@ -19,7 +19,7 @@ Block = tuple[np.ndarray, np.ndarray]
 class WordVectors:
     keys: np.ndarray  # (words,) uint64, sorted
     rows: np.ndarray  # (words,) int32: each key's row in `values`
-    values: np.ndarray  # (words, dimensions) in the file's order, as in `Block`
+    values: np.ndarray  # (words, dimensions) in the file's order, as in `VectorChunk`
     pieces: bool = False  # whether the words are subwords, those inside a word marked by ##
     folder: str | None = None  # where the arrays are mapped from
     checksum: int = 0
@@ -50,7 +50,7 @@ def widen(values: np.ndarray) -> np.ndarray:
     )
 
 
-def write_store(folder: Path, blocks: Iterable[Block], pieces: bool = False) -> WordVectors:
+def write_store(folder: Path, blocks: Iterable[VectorChunk], pieces: bool = False) -> WordVectors:
     """Stream blocks into a new store. It stays 16 bits wide for as long as they all are."""
     from isal.isal_zlib import crc32
 

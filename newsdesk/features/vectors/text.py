@@ -9,14 +9,14 @@ import numpy as np
 from newsdesk import limits
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.keys import hash_strings
-from newsdesk.features.vectors.store import Block
+from newsdesk.features.vectors.store import VectorChunk
 
 BLOCK_NUMBERS = 2**20
 
 
 def read_text(
     lines: Iterator[bytes], name: str, words: int | None, dimensions: int
-) -> Iterator[Block]:
+) -> Iterator[VectorChunk]:
     done = 0
     filled = (line for line in lines if not line.isspace())
     while block := list(islice(filled, BLOCK_NUMBERS // dimensions)):

@@ -13,6 +13,7 @@ from typing import Any
 from newsdesk import files
 from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError
+from newsdesk.features.embeddings import EmbeddingSettings
 from newsdesk.git import git, identity_options
 from newsdesk.messages import listing
 from newsdesk.project.configure import missing_sources
@@ -21,7 +22,7 @@ from newsdesk.project.upgrade import pin_text, pipeline_files
 from newsdesk.settings.documents import parse_yaml
 from newsdesk.settings.params import check_params
 from newsdesk.settings.paths import PARAMS, PIN
-from newsdesk.settings.recommended import EMBEDDING_LENGTH, VECTOR_LENGTH
+from newsdesk.settings.recommended import VECTOR_LENGTH
 from newsdesk.tables.clean import write_csv
 
 
@@ -78,7 +79,7 @@ def _add_variants(params: Any, overrides: dict[str, Any]) -> None:
     """Naming vectors or an encoder brings the variant that uses them."""
     extras = {
         "vectors": ("hybrid", "vectors", VECTOR_LENGTH),
-        "encoder": ("encoder", "embeddings", EMBEDDING_LENGTH),
+        "encoder": ("encoder", "embeddings", EmbeddingSettings.length),
     }
     for section, (name, block, length) in extras.items():
         if (

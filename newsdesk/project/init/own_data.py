@@ -6,20 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from newsdesk.cells import Table
-from newsdesk.corpus.labels import Labels, read_labels
+from newsdesk.cells import Table, concatenate
 from newsdesk.corpus.rows import clean_rows, layout_of
 from newsdesk.errors import NewsdeskError
-from newsdesk.messages import excerpt, listing, plural
+from newsdesk.features.ngrams import NgramSettings
+from newsdesk.messages import listing, plural
 from newsdesk.project.init.blueprint import Blueprint, inline, params_with
-from newsdesk.project.init.survey import Roles, assign_roles, guess_task
+from newsdesk.project.init.survey import Roles, assign_roles, choose_id, guess_task
+from newsdesk.records import flatten
 from newsdesk.settings.check import check_section
 from newsdesk.settings.corpus import Corpus
-from newsdesk.settings.recommended import column_training, ngram_training
+from newsdesk.settings.recommended import baseline_training, column_training, ngram_training
 from newsdesk.settings.training import Training
 from newsdesk.tables.reader import read_table
+from newsdesk.tasks.labels import Labels
 
-BASELINE_EPOCHS, BASELINE_STEPS = 30, 3_000_000
+BASELINE_STEPS = 3_000_000
 
 
 def from_data(sources: dict[str, Path], named: Roles, overrides: dict[str, Any]) -> Blueprint:
@@ -43,9 +45,9 @@ def from_data(sources: dict[str, Path], named: Roles, overrides: dict[str, Any])
     }
 
     spared = (str(overrides["split.group"]),) if overrides.get("split.group") else ()
-    roles = assign_roles(tables["train"], named, draft.decimal, spared + tuple(draft.keep))
+    roles, reasons = assign_roles(tables["train"], named, draft.decimal, spared + tuple(draft.keep))
     task = stated.get("task") or guess_task(tables["train"], roles.label, draft.decimal)
-    if any("${" in name for name in roles.inputs + roles.label):
+    if any("${" in name for name in roles.inputs + roles.label + roles.id):
         raise NewsdeskError("DVC does not allow ${ in params.yaml. Rename that column.")
     if len(sources) == 1:
         source = f"data/{_plain_name(sources['train'])}"
@@ -56,12 +58,14 @@ def from_data(sources: dict[str, Path], named: Roles, overrides: dict[str, Any])
             f"{source}/{part}{''.join(path.suffixes[-2:]) or '.txt'}": path
             for part, path in sources.items()
         }
+    roles = replace(roles, id=choose_id(concatenate(tables.values()), roles))
     corpus = replace(draft, source=source, task=task, **asdict(roles))
 
     rows = clean_rows({part: [table] for part, table in tables.items()}, corpus)
-    labels = read_labels(rows.table, corpus)
+    labels = corpus.task_type.read(rows.table, corpus.labelling)
     notes = (
         *_findings(rows.table, [path.name for path in sources.values()], corpus, labels),
+        *reasons,
         *rows.notes,
         *labels.notes,
     )
@@ -76,19 +80,16 @@ def _plain_name(path: Path) -> str:
 
 def _findings(table: Table, files: list[str], corpus: Corpus, labels: Labels) -> list[str]:
     lines = [f"Found {plural(len(table), 'row')} in {listing(files)}."]
-    unused = [name for name in table.columns if name not in corpus.inputs + corpus.label]
+    unused = [
+        name for name in table.columns if name not in corpus.inputs + corpus.label + corpus.id
+    ]
     for role in ("text", "numeric", "categorical"):
         if names := getattr(corpus, role):
             lines.append(f"  {role}: {listing(names, 8)}")
     lines.append(f"  label: {listing(corpus.label, 8)} ({corpus.task}; --task changes that)")
-    if corpus.task == "classification":
-        counts = np.bincount(labels.values[:, 0].astype(int))
-        shown = [
-            f"{excerpt(labels.spellings[0][at], 40)} ({counts[at]:,})"
-            for at in np.argsort(-counts, kind="stable")
-        ]
-        lines.append(f"  {plural(len(shown), 'class')}: {listing(shown, 5)}")
-    return lines + [f"  not used: {listing(unused, 8)}"] * bool(unused)
+    lines += [f"  {line}" for line in corpus.task_type.describe(labels)]
+    lines.append(f"  id: {listing(corpus.id, 8)} (--id changes that)")
+    return [*lines, f"  not used: {listing(unused, 8)}"] if unused else lines
 
 
 def _sections(corpus: Corpus, rows: int) -> str:
@@ -96,21 +97,12 @@ def _sections(corpus: Corpus, rows: int) -> str:
 
     measured = len(corpus.numeric + corpus.categorical)
     if corpus.text:
-        training = ngram_training(corpus.task)
-        epochs = int(np.clip(BASELINE_STEPS // rows, 3, BASELINE_EPOCHS))
+        training, baseline = ngram_training(corpus.task_type), baseline_training(corpus.task_type)
         baseline = replace(
-            training,
-            lr=0.02 if corpus.task == "regression" else 0.1,
-            bias_rate=1.0,
-            rare_lift=0.0,
-            epochs=epochs,
-            select="best",
-        )
-        baseline = (
-            replace(baseline, loss="cross_entropy") if corpus.task == "classification" else baseline
+            baseline, epochs=int(np.clip(BASELINE_STEPS // rows, 3, baseline.epochs))
         )
     else:
-        training = baseline = column_training(corpus.task, measured)
+        training = baseline = column_training(corpus.task_type, measured)
         training = replace(
             training, epochs=int(np.clip(BASELINE_STEPS // rows, 5, training.epochs))
         )
@@ -118,14 +110,13 @@ def _sections(corpus: Corpus, rows: int) -> str:
     always = ("lr", "epochs", "batch_size", "weight_decay", "class_weights", "seed")
     plain, chosen = asdict(Training()), asdict(training)
     environment = Environment(trim_blocks=True, keep_trailing_newline=True)
-    environment.filters["yaml"] = lambda value: inline(
-        list(value) if isinstance(value, tuple) else value
-    )
+    environment.filters["yaml"] = lambda value: inline(flatten(value, {}))
     return environment.from_string(
         (Path(__file__).parent / "own_data.yaml.jinja").read_text()
     ).render(
         corpus=corpus,
         measured=measured,
+        ngrams={key: value for key, value in asdict(NgramSettings()).items() if value},
         train={key: value for key, value in chosen.items() if key in always or value != plain[key]},
         baseline={key: value for key, value in asdict(baseline).items() if value != chosen[key]},
     )

@@ -7,9 +7,10 @@ import numpy as np
 
 from newsdesk.cells import Names, Table, folded
 from newsdesk.errors import NewsdeskError
-from newsdesk.messages import listing
+from newsdesk.messages import excerpt, listing
 from newsdesk.numerals import decimal_mark, parse_numbers
-from newsdesk.tasks.task import TaskKind
+from newsdesk.project.init.screening import recodes, unfit_as_input
+from newsdesk.tasks import TaskKind
 
 MOST_NUMBERED_CLASSES = 20
 ROWS_PER_NUMBERED_CLASS = 4
@@ -26,14 +27,20 @@ class Roles:
     text: Names = ()
     numeric: Names = ()
     categorical: Names = ()
+    id: Names = ()
 
     @property
     def inputs(self) -> Names:
         return self.text + self.numeric + self.categorical
 
 
-def assign_roles(table: Table, named: Roles, decimal: str | None, spared: Names) -> Roles:
-    """Under the table's own spelling. With no input named, all but IDs and dates are inputs."""
+def assign_roles(
+    table: Table, named: Roles, decimal: str | None, spared: Names
+) -> tuple[Roles, list[str]]:
+    """Under the table's own spelling, and why columns were left out.
+
+    With no input named, all are inputs but IDs, dates, personal data and copies of the label.
+    """
     if not named.label and "label" not in map(folded, table.columns):
         raise NewsdeskError(
             f"Name the column to predict with --label: {listing(list(table.columns))}."
@@ -43,14 +50,50 @@ def assign_roles(table: Table, named: Roles, decimal: str | None, spared: Names)
         role: [table.find(name, f"--{role}") for name in getattr(named, role)]
         for role in ("text", "numeric", "categorical")
     }
+    ids, reasons = tuple(table.find(name, "--id") for name in named.id), []
     if not named.inputs:
-        taken = {*label, *map(table.find, spared)}
-        for name in table.columns:
-            if name not in taken and (role := _role(name, table[name], decimal)):
+        taken = {*label, *ids, *map(table.find, spared)}
+        for name in (name for name in table.columns if name not in taken):
+            if not (role := _role(name, table[name], decimal)):
+                continue
+            if reason := unfit_as_input(table, name, label):
+                reasons.append(f'Left out "{excerpt(name)}": {reason}. --{role} would use it.')
+            else:
                 found[role].append(name)
         if not any(found.values()):
-            raise NewsdeskError(f"{table.name} has no column to learn from. Name one with --text.")
-    return Roles(label, *map(tuple, found.values()))
+            lacking = f"{table.name} has no column to learn from. Name one with --text."
+            raise NewsdeskError("\n".join([lacking, *reasons]))
+    text, numeric, categorical = map(tuple, found.values())
+    return Roles(label, text, numeric, categorical, ids), reasons
+
+
+def choose_id(table: Table, roles: Roles) -> Names:
+    """The named columns; an ID column; or the fewest cells that tell the rows apart."""
+
+    def distinct(columns: Names) -> int:
+        return len(set(zip(*(table[name] for name in columns), strict=True)))
+
+    if roles.id:
+        if distinct(roles.id) < distinct(roles.id + roles.inputs):
+            raise NewsdeskError(
+                f"--id {listing(roles.id)} is the same in rows that differ. Name a column that no "
+                "two rows share, or add another --id. To keep rows together, set split.group."
+            )
+        return roles.id
+    others = tuple(name for name in table.columns if name not in roles.label)
+    for name in others:
+        cells = table[name]
+        if _ID_NAME.search(name) and all(map(str.strip, cells)) and len(set(cells)) == len(cells):
+            return (name,)
+    # A column that follows the label would change with a correction, and a row's number on sorting.
+    steady = tuple(
+        name
+        for name in others
+        if name in roles.inputs
+        or not (recodes(table, name, roles.label) or _numbers_rows(table[name]))
+    )
+    least = roles.text or roles.inputs
+    return least if steady == least or distinct(least) == distinct(steady) else steady
 
 
 def guess_task(table: Table, labels: Names, decimal: str | None) -> TaskKind:
@@ -110,3 +153,7 @@ def _counts_rows(values: np.ndarray) -> bool:
     """Whole numbers that never repeat, and leave few gaps."""
     is_unique = len(np.unique(values)) == len(values) > 10
     return is_unique and not (values % 1).any() and bool(np.ptp(values) < 1.5 * len(values))
+
+
+def _numbers_rows(cells: list[str]) -> bool:
+    return all(map(str.isdecimal, cells)) and _counts_rows(np.array(cells, float))

@@ -2,98 +2,119 @@
 
 import csv
 import io
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from newsdesk.cells import Names
-from newsdesk.corpus.labels import in_order
 from newsdesk.errors import NewsdeskError
 from newsdesk.escapes import for_spreadsheet
-from newsdesk.settings.corpus import Corpus
-from newsdesk.tasks.task import TaskKind
+from newsdesk.tasks import TASKS
+from newsdesk.tasks.metrics import Metric, Scores
+from newsdesk.tasks.task import Task
+
+_ARRAYS = ("keys", "groups", "actual", "predicted", "confidence")
 
 
 @dataclass(frozen=True)
 class Answers:
     """What one revision of a variant said about the rows of one part."""
 
-    kind: TaskKind
-    targets: Names  # ("",) where the file names none
+    task: Task  # its targets are ("",) where the file names none
     keys: np.ndarray  # (rows,) str
     groups: np.ndarray  # (rows,) int
-    actual: np.ndarray  # (rows, targets): names as objects, or float64 for regression
+    actual: np.ndarray  # (rows, targets), as `task` numbers them
     predicted: np.ndarray  # the same
-    confidence: np.ndarray  # (rows, targets); zeros for regression
-    yes: tuple[str | None, ...] = ()  # multilabel: each target's yes, if both answers occur
+    confidence: np.ndarray  # the same shape; NaN where the task has none
+    order: Names = ()  # of `corpus.classes`
+    private: bool = False  # whether the targets are kept out of Git
+    relative: bool = False  # whether they read as 0 here, and so each answer as its error
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def take(self, rows: np.ndarray) -> "Answers":
-        arrays = ("keys", "groups", "actual", "predicted", "confidence")
-        return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
+        return replace(self, **{name: getattr(self, name)[rows] for name in _ARRAYS})
 
-    def losses(self) -> np.ndarray:
-        """`(rows,)`: the share of a row's cells that are wrong, or their mean squared error."""
-        if self.kind == "regression":
-            return ((self.predicted - self.actual) ** 2).mean(axis=1)
-        return (self.predicted != self.actual).mean(axis=1)
+    def errors(self) -> np.ndarray:
+        """`(rows, targets)`"""
+        return self.task.errors(self.predicted, self.actual)
 
-    def renamed(self, names: Mapping[str, str]) -> "Answers":
-        """With classes under other names."""
-        if self.kind != "classification" or not names:
+    def tally(self, blocks: np.ndarray) -> np.ndarray:
+        return self.task.tally(self.predicted, self.actual, blocks)
+
+    def scores(self, metrics: Sequence[Metric]) -> Scores:
+        found = self.task.measure(self.task.totals(self.predicted, self.actual))
+        return {metric.key: float(found[metric.key]) for metric in metrics}
+
+    def spelled(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.task.spelled(self.actual), self.task.spelled(self.predicted)
+
+    def revealed(self, targets: Mapping[str, np.ndarray]) -> "Answers":
+        """With private targets put back, if `targets` has those of every key."""
+        if not all(key in targets for key in self.keys):
             return self
-        rename = np.frompyfunc(lambda name: names.get(name, name), 1, 1)
-        return replace(self, actual=rename(self.actual), predicted=rename(self.predicted))
+        actual = np.array([targets[key] for key in self.keys])
+        if actual.shape != self.actual.shape:
+            return self
+        return replace(self, actual=actual, predicted=actual + self.predicted, relative=False)
+
+    def concealed(self) -> "Answers":
+        if not self.private:
+            return self
+        errors = self.predicted - self.actual
+        return replace(self, actual=np.zeros(errors.shape), predicted=errors, relative=True)
 
 
 Predictions = dict[str, Answers]  # by part
 
 
-def read_predictions(text: str, name: str, corpus: Corpus | None = None) -> Predictions:
-    """`corpus` tells one yes-or-no label from two classes, and which answer is yes."""
+def read_predictions(
+    text: str, name: str, kind: str | None = None, order: Names = ()
+) -> Predictions:
+    """`kind` tells one yes-or-no label from two classes, and `order` which answer is yes."""
     try:
         header, *lines = filter(None, csv.reader(io.StringIO(text, newline=""), strict=True))
         cells = np.array(lines, object).reshape(len(lines), len(header))
-        columns = dict(zip(header, cells.T, strict=True))
+        columns = {key: _names(each) for key, each in zip(header, cells.T, strict=True)}
         parts = {
-            part: _answers({key: each[columns["part"] == part] for key, each in columns.items()})
+            part: _answers(
+                {key: each[columns["part"] == part] for key, each in columns.items()}, kind, order
+            )
             for part in dict.fromkeys(columns["part"])
         }
         if not parts:
             raise ValueError
     except (csv.Error, KeyError, ValueError):
         raise NewsdeskError(f"{name} is not as newsdesk wrote it.") from None
-    first = next(iter(parts.values()))
-    is_multilabel = len(first.targets) > 1 or (corpus and corpus.task == "multilabel")
-    if first.kind == "regression" or not is_multilabel:
-        return parts
-    said = np.vstack([each for part in parts.values() for each in (part.actual, part.predicted)])
-    yes = tuple(_yes(column, list(corpus.classes) if corpus else []) for column in said.T)
-    return {part: replace(each, kind="multilabel", yes=yes) for part, each in parts.items()}
+    return parts
 
 
-def _answers(columns: dict[str, np.ndarray]) -> Answers:
+def _answers(columns: dict[str, np.ndarray], kind: str | None, order: Names) -> Answers:
     """The file holds all rows of one target, and then the same rows for the next."""
     targets = tuple(dict.fromkeys(columns.get("target", [""])))
     cells = {key: each.reshape(len(targets), -1).T for key, each in columns.items()}
     keys, groups = cells["row"][:, 0], cells["group"][:, 0].astype(np.int64)
     if (cells["row"] != keys[:, None]).any():
         raise ValueError
-    names = tuple(map(_unguarded, targets))
-    if "confidence" not in cells:
-        actual, predicted = (cells[key].astype(np.float64) for key in ("actual", "predicted"))
-        if not np.isfinite(predicted - actual).all():
-            raise ValueError
-        return Answers("regression", names, keys, groups, actual, predicted, np.zeros(actual.shape))
-    actual, predicted = (_names(cells[key]) for key in ("actual", "predicted"))
-    confidence = cells["confidence"].astype(np.float64)
-    if not np.isfinite(confidence).all():
-        raise ValueError
-    return Answers("classification", names, keys, groups, actual, predicted, confidence)
+    tasks = sorted(TASKS.values(), key=lambda task: task.kind != kind)
+    found, (known, said, confidence) = next(
+        (task, parsed) for task in tasks if (parsed := task.parsed(cells))
+    )
+    actual, is_private = np.zeros(said.shape) if known is None else known, known is None
+    task = found.of_answers(targets, np.vstack([actual, said]), order)
+    return Answers(
+        task,
+        keys,
+        groups,
+        task.numbered(actual),
+        task.numbered(said),
+        confidence,
+        order,
+        is_private,
+        is_private,
+    )
 
 
 def _names(cells: np.ndarray) -> np.ndarray:
@@ -104,8 +125,3 @@ def _names(cells: np.ndarray) -> np.ndarray:
 def _unguarded(cell: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from running it."""
     return cell[1:] if cell.startswith("'") and for_spreadsheet(cell[1:]) == cell else cell
-
-
-def _yes(answers: Iterable[str], first: Sequence[str]) -> str | None:
-    ordered = in_order(Counter(answers), first, yes_last=True)
-    return ordered[-1] if len(ordered) > 1 else None

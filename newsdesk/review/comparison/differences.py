@@ -1,60 +1,71 @@
 """Two revisions of a variant, compared on one part of the split."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from newsdesk.cells import Names
 from newsdesk.review.comparison.answers import Answers
-from newsdesk.review.comparison.measures import measure
 from newsdesk.review.comparison.pairing import Overlap, Pair, pair
-from newsdesk.review.comparison.significance import Evidence, weigh
+from newsdesk.review.comparison.significance import Evidence, tallies, weigh
+from newsdesk.tasks.metrics import Metric, Scores
+from newsdesk.tasks.task import Task
 
 
 @dataclass(frozen=True)
 class PartComparison:
     """Scores are on the shared rows where there is a `pair`, and else on each revision's own."""
 
+    task: Task
+    metrics: tuple[Metric, ...]  # those that are shown, the leading one first
     overlap: Overlap
-    before: dict[str, float]  # empty where that revision lacks the part or the variant
-    after: dict[str, float]
+    before: Scores  # empty where that revision lacks the part or the variant
+    after: Scores
     pair: Pair | None = None
-    evidence: Evidence | None = None  # where answers differ; its interval is of `difference`
+    tests: dict[Metric, Evidence] = field(default_factory=dict)  # where answers differ
     fixed: int = 0  # rows whose loss fell
     broken: int = 0
+    collapsed: Names = ()  # classes
 
     @property
-    def metric(self) -> str:
-        return next(iter(self.after or self.before))
+    def evidence(self) -> Evidence | None:
+        return self.tests.get(self.metrics[0])
 
-    @property
-    def difference(self) -> float | None:
-        return self.after[self.metric] - self.before[self.metric] if self.pair else None
+    def difference(self, metric: Metric | None = None) -> float | None:
+        key = (metric or self.metrics[0]).key
+        return self.after[key] - self.before[key] if self.pair else None
 
-    @property
-    def gain(self) -> float:
+    def gain(self, metric: Metric) -> float:
         """`difference`, with the sign that makes more better."""
-        return (self.difference or 0.0) * (-1 if self.metric == "rmse" else 1)
+        return (self.difference(metric) or 0.0) * metric.sign
 
 
-def compare_part(before: Answers | None, after: Answers | None) -> PartComparison:
+def compare_part(
+    before: Answers | None, after: Answers | None, only: Metric | None = None
+) -> PartComparison:
+    """One of the two has answers. `only` is tested in the place of the task's own metrics."""
+    task = next(each.task for each in (after, before) if each)
+    metrics = tuple(sorted(task.compared, key=lambda metric: metric != only))
+
+    def scores(answers: Answers | None) -> Scores:
+        return answers.scores(metrics) if answers and answers.task.kind == task.kind else {}
+
     if before is None or after is None:
         overlap = Overlap(len(before or ()), len(after or ()), 0, 0)
-        old, new = (measure(each) if each else {} for each in (before, after))
-        return PartComparison(overlap, old, new)
+        return PartComparison(task, metrics, overlap, scores(before), scores(after))
     paired = pair(before, after)
     if not paired.overlap.is_enough:
-        return PartComparison(paired.overlap, measure(before), measure(after))
+        return PartComparison(task, metrics, paired.overlap, scores(before), scores(after))
 
-    old, new, gains = measure(paired.before), measure(paired.after), paired.gains()
-    if paired.same_answers:
-        return PartComparison(paired.overlap, old, new, paired)
-    right_or_wrong = after.kind != "regression" and len(after.targets) == 1
-    evidence = weigh(gains, paired.groups(), right_or_wrong)
-    if evidence.interval:
-        low, high = evidence.interval
-        if after.kind == "regression":  # a² - b² is (a - b)(a + b), which keeps the signs
-            both = old["rmse"] + new["rmse"]
-            interval = max(-high / both, -old["rmse"]), -low / both
-        else:
-            interval = max(low, -1.0), min(high, 1.0)
-        evidence = replace(evidence, interval=interval)
-    fixed, broken = int((gains > 0).sum()), int((gains < 0).sum())
-    return PartComparison(paired.overlap, old, new, paired, evidence, fixed, broken)
+    task = paired.after.task
+    found = PartComparison(
+        task, metrics, paired.overlap, scores(paired.before), scores(paired.after), paired
+    )
+    if not paired.moved().any():
+        return found
+    both, gains = tallies(paired), paired.gains()
+    return replace(
+        found,
+        tests=weigh(paired, *both, (only,) if only else task.tested),
+        fixed=int((gains > 0).sum()),
+        broken=int((gains < 0).sum()),
+        collapsed=() if only else tuple(task.collapsed(*both)),
+    )

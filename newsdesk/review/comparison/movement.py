@@ -6,10 +6,9 @@ from typing import Literal
 import numpy as np
 
 from newsdesk.review.comparison.answers import Answers
-from newsdesk.review.comparison.measures import by_class
 from newsdesk.review.comparison.pairing import Pair
 
-Outcome = Literal["broken", "fixed", "wrong"]
+Move = Literal["broken", "fixed", "wrong"]
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Example:
 
     row: str
     target: str
-    actual: str | float
+    actual: str | float | None  # None where it is private, and the answers are errors
     before: str | float | None
     after: str | float
     confidence: float | None
@@ -41,13 +40,16 @@ class Example:
 
 def class_moves(pair: Pair) -> list[ClassMove]:
     """The largest first. A lone target has none, since it would repeat the overall score."""
-    before, after = by_class(pair.before), by_class(pair.after)
+    task, key = pair.after.task, pair.after.task.detail.key
+    before, after = (
+        task.breakdown(each.predicted, each.actual) for each in (pair.before, pair.after)
+    )
     moves = [
         ClassMove(
             name,
-            score.rows,
-            before[name].value if name in before else None,
-            after[name].value if name in after else None,
+            int(score["rows"]),
+            before[name][key] if name in before else None,
+            after[name][key] if name in after else None,
         )
         for name, score in (before | after).items()
         if name
@@ -55,15 +57,16 @@ def class_moves(pair: Pair) -> list[ClassMove]:
     return sorted(moves, key=lambda move: (-abs(move.change), move.name))
 
 
-def examples(after: Answers, before: Answers | None = None) -> dict[Outcome, list[Example]]:
+def examples(after: Answers, before: Answers | None = None) -> dict[Move, list[Example]]:
     """The surest or the largest first. `before`, if any, has the same rows.
 
     A number is broken or fixed as its error grew or shrank. `wrong` holds the other mistakes.
     """
-    new = _errors(after)
-    old = new if before is None else _errors(before)
-    is_number = after.kind == "regression"
-    outcomes: dict[Outcome, tuple[np.ndarray, np.ndarray]] = {
+    new = after.errors()
+    old = new if before is None else before.errors()
+    actual, predicted = after.spelled()
+    said = None if before is None else before.spelled()[1]
+    outcomes: dict[Move, tuple[np.ndarray, np.ndarray]] = {
         "broken": (new > old, new - old),
         "fixed": (new < old, old - new),
         "wrong": ((new == old) & (new > 0), new),
@@ -72,22 +75,15 @@ def examples(after: Answers, before: Answers | None = None) -> dict[Outcome, lis
     def example(cell: tuple[int, int]) -> Example:
         return Example(
             after.keys[cell[0]],
-            after.targets[cell[1]],
-            after.actual.item(cell),
-            None if before is None else before.predicted.item(cell),
-            after.predicted.item(cell),
-            None if is_number else after.confidence.item(cell),
+            after.task.targets[cell[1]],
+            None if after.relative else actual.item(cell),
+            None if said is None else said.item(cell),
+            predicted.item(cell),
+            None if np.isnan(after.confidence[cell]) else after.confidence.item(cell),
         )
 
     found = {}
     for outcome, (chosen, size) in outcomes.items():
-        order = np.argsort(-(size if is_number else after.confidence)[chosen], kind="stable")
+        order = np.lexsort((-after.confidence[chosen], -size[chosen]))
         found[outcome] = [example((row, at)) for row, at in np.argwhere(chosen)[order].tolist()]
     return found
-
-
-def _errors(answers: Answers) -> np.ndarray:
-    """`(rows, targets)`"""
-    if answers.kind == "regression":
-        return np.abs(answers.predicted - answers.actual)
-    return (answers.predicted != answers.actual).astype(np.float64)

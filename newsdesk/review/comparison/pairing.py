@@ -1,10 +1,10 @@
 """Finding the rows that two revisions have in common."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from newsdesk.corpus.stratify import join_groups
+from newsdesk.corpus.stratify import first_rows, join_groups
 from newsdesk.review.comparison.answers import Answers
 
 FEWEST_SHARED = 30
@@ -16,8 +16,8 @@ class Overlap:
 
     before: int
     after: int
-    shared: int  # with the same key and the same true label
-    relabelled: int  # with the same key and another
+    shared: int  # with the same key
+    relabelled: int  # those of them whose label was corrected
 
     @property
     def is_whole(self) -> bool:
@@ -25,14 +25,18 @@ class Overlap:
 
     @property
     def is_enough(self) -> bool:
-        """Whether the shared rows can stand for the part, rather than being chance leftovers."""
+        """Whether the shared rows can stand for the part, and still ask the same question."""
         least = max(FEWEST_SHARED, min(self.before, self.after) / 2)
-        return self.is_whole or self.shared >= least
+        return (self.is_whole or self.shared >= least) and not self.is_another_question
+
+    @property
+    def is_another_question(self) -> bool:
+        return self.relabelled > self.shared / 2
 
 
 @dataclass(frozen=True)
 class Pair:
-    """Two revisions' answers for the same rows, in the order of their keys."""
+    """Two revisions' answers for the same rows, under one task and the later revision's labels."""
 
     before: Answers
     after: Answers
@@ -40,41 +44,48 @@ class Pair:
 
     def gains(self) -> np.ndarray:
         """`(rows,)`: how much each row's loss fell."""
-        return self.before.losses() - self.after.losses()
+        return (self.before.errors() ** 2 - self.after.errors() ** 2).mean(axis=1)
 
     def groups(self) -> np.ndarray:
         """`(rows,)` from 0 up. Rows are together if either revision kept them together."""
-        left, right = (_first_of_group(each.groups) for each in (self.before, self.after))
-        joined = left if np.array_equal(left, right) else join_groups(left, right)
+        joined = join_groups(first_rows(self.before.groups), first_rows(self.after.groups))
         return np.unique(joined, return_inverse=True)[1]
 
-    @property
-    def same_answers(self) -> bool:
-        return np.array_equal(self.before.predicted, self.after.predicted)
+    def moved(self) -> np.ndarray:
+        """`(rows,)`: which answers differ."""
+        return (self.before.predicted != self.after.predicted).any(axis=1)
 
     @property
     def is_identical(self) -> bool:
-        same_confidence = np.array_equal(self.before.confidence, self.after.confidence)
-        return self.overlap.is_whole and self.same_answers and same_confidence
-
-
-def same_task(before: Answers, after: Answers) -> bool:
-    return (before.kind, before.targets) == (after.kind, after.targets)
+        same = np.array_equal(self.before.confidence, self.after.confidence, equal_nan=True)
+        return (
+            same and self.overlap.is_whole and not (self.overlap.relabelled or self.moved().any())
+        )
 
 
 def pair(before: Answers, after: Answers) -> Pair:
-    """Both are of the same part, so neither revision can have trained on a row of valid or test."""
-    old = {key: at for at, key in enumerate(before.keys)} if same_task(before, after) else {}
-    new = {key: at for at, key in enumerate(after.keys)}
-    places = [(old[key], new[key]) for key in sorted(old.keys() & new.keys())]
+    """Both are of the same part, so neither has an answer from weights that saw the row."""
+    kind, targets = type(after.task), after.task.targets
+    is_same_task = (type(before.task), before.task.targets) == (kind, targets)
+    old = {key: at for at, key in enumerate(before.keys)} if is_same_task else {}
+    places = [
+        (old[key], at)
+        for key, at in sorted((key, at) for at, key in enumerate(after.keys))
+        if key in old
+    ]
     left, right = np.array(places, int).reshape(-1, 2).T
-    if places:
-        agree = (before.actual[left] == after.actual[right]).all(axis=1)
-        left, right = left[agree], right[agree]
-    overlap = Overlap(len(before), len(after), len(left), len(places) - len(left))
-    return Pair(before.take(left), after.take(right), overlap)
+    overlap = Overlap(len(before), len(after), len(places), 0)
+    before, after = before.take(left), after.take(right)
+    if not places:
+        return Pair(before, after, overlap)
+    if before.relative != after.relative:
+        before, after = before.concealed(), after.concealed()
 
-
-def _first_of_group(groups: np.ndarray) -> np.ndarray:
-    _, first, inverse = np.unique(groups, return_index=True, return_inverse=True)
-    return first[inverse]
+    (was, said), (actual, says) = before.spelled(), after.spelled()
+    was, said = (kind.translated(each, was, actual) for each in (was, said))
+    task = kind.of_answers(targets, np.vstack([actual, said, says]), after.order)
+    before, after = (
+        replace(answers, task=task, actual=task.numbered(actual), predicted=task.numbered(spelled))
+        for answers, spelled in ((before, said), (after, says))
+    )
+    return Pair(before, after, replace(overlap, relabelled=int((was != actual).any(axis=1).sum())))

@@ -1,42 +1,79 @@
-"""The paired test, its interval, and the correction for testing several variants.
+"""The paired test, its interval, and the correction for making several tests.
 
-If two models are equally good, swapping their answers for a group of rows changes nothing but the
-sign of that group's gain. So the test asks how often random signs give a total as far from zero.
+If two models are equally good, it makes no difference which of them gave which answers for a group
+of rows. So the test swaps groups at random, and asks how often a metric then differs as much.
 """
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
+from newsdesk.evaluation.intervals import MOST_BLOCKS, Bounds, jackknife_reach
+from newsdesk.review.comparison.pairing import Pair
+from newsdesk.tasks.metrics import ACCURACY, Metric
+
 ALPHA = 0.05
-RESAMPLES = 9_999
-_EXHAUSTIVE = 13  # up to here there are fewer ways to choose the signs than RESAMPLES
-_BLOCKS = 512
-Interval = tuple[float, float]
+RESAMPLES = 4_999
+_EXHAUSTIVE = 12  # up to here there are fewer ways to swap than RESAMPLES
+_AT_ONCE = 500
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
 class Evidence:
     method: str
     units: int  # the rows, or the groups, that count as independent
-    p: float  # two-sided, for this variant alone
-    interval: Interval | None  # 95%, of the mean gain; None for a single unit
+    p: float  # two-sided, for this test alone
+    interval: Bounds | None  # 95%, of the difference; None for a single unit
 
 
-def weigh(gains: np.ndarray, groups: np.ndarray, right_or_wrong: bool) -> Evidence:
-    """`gains` and `groups` are `(rows,)`. `right_or_wrong` says that each gain is -1, 0 or 1."""
-    sums, sizes = np.bincount(groups, gains), np.bincount(groups)
-    if right_or_wrong and len(sums) == len(gains):
-        fixed, broken = int((gains > 0).sum()), int((gains < 0).sum())
-        interval = _bonett_price(fixed, broken, len(gains))
-        return Evidence("exact McNemar", len(gains), _sign_test(fixed, broken), interval)
-    sums[np.abs(sums) < 1e-12 * np.abs(gains).max()] = 0  # what gains that cancel leave behind
-    method = "sign flips by row" if len(sums) == len(gains) else "sign flips by group"
-    return Evidence(method, len(sums), _sign_flips(sums), _student(sums, sizes))
+def tallies(pair: Pair) -> tuple[np.ndarray, np.ndarray]:
+    """Before and after, by blocks of groups. Those that moved are spread over the most blocks."""
+    groups = pair.groups()
+    is_still = np.bincount(groups, pair.moved()) == 0
+    blocks = np.argsort(np.argsort(is_still, kind="stable"))[groups] % MOST_BLOCKS
+    return pair.before.tally(blocks), pair.after.tally(blocks)
 
 
-def holm(p_values: Mapping[str, float]) -> dict[str, float]:
+def weigh(
+    pair: Pair, before: np.ndarray, after: np.ndarray, metrics: Sequence[Metric]
+) -> dict[Metric, Evidence]:
+    """`before` and `after` are the pair's `tallies`."""
+    task, units, rows = pair.after.task, int(pair.groups().max()) + 1, len(pair.after)
+    old, new = before.sum(axis=0), after.sum(axis=0)
+
+    def differences(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """`(metrics, ...)`"""
+        first, second = task.measure(left), task.measure(right)
+        return np.array([second[metric.key] - first[metric.key] for metric in metrics])
+
+    observed, moves = differences(old, new), after - before
+    moves = moves[moves.any(axis=(1, 2))]
+    shifts = (np.tensordot(swaps, moves, 1) for swaps in _swaps(len(moves)))
+    by_chance = np.hstack([differences(old + shift, new - shift) for shift in shifts])
+    p_values = (np.abs(by_chance) >= np.abs(observed)[:, None] * (1 - 1e-9) - 1e-14).mean(axis=1)
+
+    found = {}
+    left_out = differences(old - before, new - after) if units > 1 else None
+    for at, metric in enumerate(metrics):
+        interval, span = None, metric.high - metric.low
+        if left_out is not None:
+            reach = jackknife_reach(left_out[at])
+            interval = (
+                max(float(observed[at]) - reach, -span),
+                min(float(observed[at]) + reach, span),
+            )
+        method = "swaps by row" if units == rows else "swaps by group"
+        found[metric] = Evidence(method, units, float(p_values[at]), interval)
+    if ACCURACY in found and units == pair.after.actual.size:
+        found[ACCURACY] = _mcnemar(pair.gains())
+    return found
+
+
+def holm(p_values: Mapping[Key, float]) -> dict[Key, float]:
     """Holm's adjustment: the chance of any false verdict among them stays below ALPHA."""
     adjusted, floor = {}, 0.0
     for rank, name in enumerate(sorted(p_values, key=p_values.__getitem__)):
@@ -44,47 +81,26 @@ def holm(p_values: Mapping[str, float]) -> dict[str, float]:
     return adjusted
 
 
-def _sign_test(up: int, down: int) -> float:
-    from scipy.stats import binomtest
-
-    return float(binomtest(up, up + down).pvalue) if up + down else 1.0
-
-
-def _sign_flips(sums: np.ndarray) -> float:
-    from scipy.stats import monte_carlo_test, permutation_test
-
-    sums = sums[sums != 0]
-    if not len(sums) or np.allclose(np.abs(sums), abs(sums[0]), atol=0):
-        return _sign_test(int((sums > 0).sum()), int((sums < 0).sum()))
-    if len(sums) <= _EXHAUSTIVE:
-        every = permutation_test((sums,), np.sum, permutation_type="samples", n_resamples=np.inf)
-        return float(every.pvalue)
-    # Flipping blocks of groups is as valid, and costs the same for any number of rows.
-    blocks = np.bincount(np.arange(len(sums)) % _BLOCKS, sums)
-    random = np.random.default_rng(0)
-
-    def flipped(size: tuple[int, ...]) -> np.ndarray:
-        return blocks * (2 * random.integers(2, size=size, dtype=np.int8) - 1)
-
-    return float(monte_carlo_test(blocks, flipped, np.sum, n_resamples=RESAMPLES, batch=500).pvalue)
+def _swaps(blocks: int) -> Iterator[np.ndarray]:
+    """`(draws, blocks)` zeros and ones: all there are, or random ones and the one that was seen."""
+    if blocks <= _EXHAUSTIVE:
+        every = (np.arange(2**blocks)[:, None] >> np.arange(blocks)) & 1
+    else:
+        every = np.random.default_rng(0).integers(2, size=(RESAMPLES + 1, blocks), dtype=np.int8)
+        every[0] = 0
+    for start in range(0, len(every), _AT_ONCE):
+        yield every[start : start + _AT_ONCE].astype(np.float64)
 
 
-def _bonett_price(fixed: int, broken: int, rows: int) -> Interval:
-    """Wald's interval for paired shares, after adding one fixed row and one broken row."""
-    from scipy.stats import norm
-
+def _mcnemar(gains: np.ndarray) -> Evidence:
+    """Exact, with Bonett and Price's interval: Wald's, after adding a fixed and a broken row."""
+    fixed, broken, rows = int((gains > 0).sum()), int((gains < 0).sum()), len(gains)
+    tosses = fixed + broken
+    heads = np.arange(1, min(fixed, broken) + 1)
+    ways = np.append(0, np.cumsum(np.log((tosses - heads + 1) / heads)))
+    p = min(2 * float(np.exp(ways - tosses * np.log(2)).sum()), 1.0)
     up, down = (fixed + 1) / (rows + 2), (broken + 1) / (rows + 2)
-    reach = norm.isf(ALPHA / 2) * np.sqrt((up + down - (up - down) ** 2) / (rows + 2))
-    return float(up - down - reach), float(up - down + reach)
-
-
-def _student(sums: np.ndarray, sizes: np.ndarray) -> Interval | None:
-    """The t interval of the mean over rows, with a standard error that is taken over groups."""
-    from scipy.stats import t
-
-    if (count := len(sums)) < 2:
-        return None
-    mean = sums.sum() / sizes.sum()
-    error = np.sqrt(((sums - mean * sizes) ** 2).sum() * count / (count - 1)) / sizes.sum()
-    reach = t.isf(ALPHA / 2, count - 1) * error
-    return float(mean - reach), float(mean + reach)
+    reach = 1.96 * math.sqrt((up + down - (up - down) ** 2) / (rows + 2))
+    return Evidence(
+        "exact McNemar", rows, p, (max(up - down - reach, -1), min(up - down + reach, 1))
+    )

@@ -1,9 +1,9 @@
-"""From label columns as typed to targets."""
+"""Label columns as people type them."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,33 +11,44 @@ from newsdesk import limits
 from newsdesk.cells import Names, Table, folded
 from newsdesk.errors import NewsdeskError
 from newsdesk.messages import excerpt, listing
-from newsdesk.numerals import parse_numbers
-from newsdesk.settings.corpus import Corpus
-from newsdesk.tasks.task import Task, classification
 
 _NO = ("no", "n", "false")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
 
 @dataclass(frozen=True)
+class Labelling:
+    """What the `corpus` section says of the labels."""
+
+    columns: Names
+    classes: Mapping[str, str] = field(default_factory=dict)
+    decimal: str | None = None
+
+
+@dataclass(frozen=True)
 class Labels:
     columns: Names
     values: np.ndarray  # (rows, columns): indices into `spellings`, or numbers to predict
-    spellings: tuple[Names, ...]  # each column's labels in order; empty for regression
+    spellings: tuple[Names, ...]  # each column's labels in order; empty for numbers
     notes: tuple[str, ...]
 
+    def cleaned(self) -> dict[str, list[str]]:
+        """The label columns, with each label in its one spelling."""
+        return {
+            name: [spellings[index] for index in column.astype(int).tolist()]
+            for name, spellings, column in zip(
+                self.columns, self.spellings, self.values.T, strict=False
+            )
+        }
 
-def read_labels(table: Table, corpus: Corpus) -> Labels:
-    columns = tuple(table.find(name) for name in corpus.label)
-    if corpus.task == "regression":
-        numbers = [parse_numbers(table[name], name, corpus.decimal) for name in columns]
-        return Labels(columns, np.stack(numbers, axis=1), (), ())
 
+def read_words(table: Table, labelling: Labelling, yes_or_no: bool) -> Labels:
+    columns = tuple(map(table.find, labelling.columns))
     notes: list[str] = []
     values, spellings = [], []
     for name in columns:
-        labels, index = _merge(table[name], corpus, notes)
-        if corpus.task == "multilabel" and len(labels) > 2:
+        labels, index = _merge(table[name], labelling.classes, yes_or_no, notes)
+        if yes_or_no and len(labels) > 2:
             raise NewsdeskError(
                 f'Column "{name}" has {len(labels):,} different labels ({listing(labels, 5)}). '
                 "Each label column of a multilabel task needs two."
@@ -46,33 +57,6 @@ def read_labels(table: Table, corpus: Corpus) -> Labels:
         values.append(np.fromiter(map(index.__getitem__, table[name]), np.float64, len(table)))
         spellings.append(labels)
     return Labels(columns, np.stack(values, axis=1), tuple(spellings), tuple(notes))
-
-
-def fit_task(labels: Labels, train: np.ndarray, corpus: Corpus) -> tuple[Task, np.ndarray]:
-    """The task as the `train` rows show it, and the targets of all rows."""
-    values = labels.values
-    mean = tuple(values[train].mean(axis=0).tolist())
-    if corpus.task == "regression":
-        spread = tuple(each or 1.0 for each in values[train].std(axis=0).tolist())
-        return Task("regression", labels.columns, mean, spread=spread), values
-    if corpus.task == "multilabel":
-        return Task("multilabel", labels.columns, mean, answers=labels.spellings), values
-
-    indices = values[:, 0].astype(np.int64)
-    unseen = np.bincount(indices[train], minlength=len(labels.spellings[0])) == 0
-    order = np.argsort(unseen, kind="stable")
-    indices = np.argsort(order)[indices]
-    every, seen = tuple(labels.spellings[0][at] for at in order), int((~unseen).sum())
-    if seen < 2:
-        raise NewsdeskError(
-            f'Every training row is "{excerpt(every[0])}". A model needs two classes.'
-        )
-    readable = {folded(label): name for label, name in corpus.classes.items()}
-    names = tuple(readable.get(folded(label), label) for label in every)
-    if len(set(names)) < len(names):
-        raise NewsdeskError("corpus.classes gives two classes the same name.")
-    task = classification(labels.columns[0], every[:seen], indices[train], names, every[seen:])
-    return task, indices[:, None].astype(np.float64)
 
 
 def in_order(counts: Mapping[str, int], first: Iterable[str], yes_last: bool) -> list[str]:
@@ -91,14 +75,16 @@ def in_order(counts: Mapping[str, int], first: Iterable[str], yes_last: bool) ->
     return sorted(counts, key=place)
 
 
-def _merge(cells: list[str], corpus: Corpus, notes: list[str]) -> tuple[Names, dict[str, int]]:
+def _merge(
+    cells: list[str], first: Iterable[str], yes_last: bool, notes: list[str]
+) -> tuple[Names, dict[str, int]]:
     """The labels in order, and each spelling's index. A label keeps its commonest spelling."""
     alike: dict[str, list[str]] = {}
     counts: Counter[str] = Counter()
     for spelling, count in Counter(cells).most_common():
         counts[folded(spelling)] += count
         alike.setdefault(folded(spelling), []).append(spelling)
-    keys = in_order(counts, corpus.classes, yes_last=corpus.task == "multilabel")
+    keys = in_order(counts, first, yes_last)
     for spellings in (alike[key] for key in keys if len(alike[key]) > 1):
         quoted = listing([f'"{spelling}"' for spelling in spellings])
         notes.append(f'Merged the labels {quoted} into "{excerpt(spellings[0].strip())}".')

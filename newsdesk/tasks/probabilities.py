@@ -1,11 +1,27 @@
-"""From a network's scores to probabilities or numbers, and the calibration between them."""
+"""From logits to probabilities, their calibration, and how well they rank rows."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from newsdesk.tasks.task import Task
+from newsdesk.tasks.metrics import Scores
 
 CALIBRATION_ROWS = 10_000
 _SHARPNESS = (0.01, 100.0)  # the range of 1 / temperature
+
+
+class Curve(NamedTuple):
+    """A point for each threshold, from the strictest on."""
+
+    false_positive_rate: np.ndarray
+    recall: np.ndarray
+    precision: np.ndarray
+
+    def scores(self) -> Scores:
+        return {
+            "roc_auc": float(np.trapezoid(self.recall, self.false_positive_rate)),
+            "average_precision": float(np.diff(self.recall) @ self.precision[1:]),
+        }
 
 
 def class_scores(scores: np.ndarray) -> np.ndarray:
@@ -20,35 +36,9 @@ def softmax(scores: np.ndarray) -> np.ndarray:
     return (powers / powers.sum(axis=0)).T
 
 
-def calibrated(task: Task, scores: np.ndarray, temperature: float) -> np.ndarray:
-    """`(rows, task.outputs)` float64: logits, or numbers in the targets' own units."""
-    scaled = scores.astype(np.float64) / temperature
-    if task.kind == "regression":
-        return scaled * task.spread + task.prior
-    return class_scores(scaled) if task.kind == "classification" else scaled
-
-
-def interpret(task: Task, scores: np.ndarray, temperature: float, known: np.ndarray) -> np.ndarray:
-    """Probabilities or numbers. A row with no known feature gets the training prior."""
-    outputs = calibrated(task, scores, temperature)
-    if task.kind == "classification":
-        outputs = softmax(outputs)
-    elif task.kind == "multilabel":
-        outputs = (1 + np.tanh(outputs / 2)) / 2
-    outputs[~known] = task.prior
-    return outputs
-
-
-def decide(task: Task, outputs: np.ndarray) -> np.ndarray:
-    """`(rows, task.targets)`, in the form of the targets."""
-    if task.kind == "classification":
-        return outputs.argmax(axis=1)[:, None]
-    return (outputs > 0.5).astype(int) if task.kind == "multilabel" else outputs
-
-
-def fit_temperature(task: Task, scores: np.ndarray, targets: np.ndarray) -> float:
+def fit_temperature(scores: np.ndarray, targets: np.ndarray) -> float:
     """The temperature that minimizes the log loss on held-out rows, by Newton's method."""
-    if task.kind == "regression" or not len(scores):
+    if not len(scores):
         return 1.0
     step = -(-len(scores) // CALIBRATION_ROWS)
     scores, truth = scores[::step].astype(np.float64), targets[::step].astype(int).ravel()
@@ -69,3 +59,19 @@ def fit_temperature(task: Task, scores: np.ndarray, targets: np.ndarray) -> floa
             break
         sharpness = newton if low < newton < high else (low * high) ** 0.5
     return float(1 / sharpness)
+
+
+def calibration_error(probabilities: np.ndarray, truth: np.ndarray, bins: int = 10) -> float:
+    """The mean gap between confidence and accuracy, over equally wide bins of confidence."""
+    confidence, right = probabilities.max(axis=1), probabilities.argmax(axis=1) == truth
+    which = np.minimum((confidence * bins).astype(int), bins - 1)
+    return float(np.abs(np.bincount(which, confidence - right)).sum() / len(truth))
+
+
+def roc_curve(odds: np.ndarray, yes: np.ndarray) -> Curve:
+    order = np.argsort(-odds, kind="stable")
+    ends = np.append(np.flatnonzero(np.diff(odds[order])), len(odds) - 1)
+    hits = np.cumsum(yes[order])[ends]
+    alarms = ends + 1 - hits
+    points = alarms / alarms[-1], hits / hits[-1], hits / (ends + 1)
+    return Curve(*(np.append(start, each) for start, each in zip((0, 0, 1), points, strict=True)))

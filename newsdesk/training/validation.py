@@ -1,0 +1,52 @@
+"""Scores for rows that the weights did not see: those of valid, or of each fold in turn."""
+
+from typing import Protocol
+
+import numpy as np
+
+from newsdesk.model.network import Network
+from newsdesk.settings.training import Training
+from newsdesk.training.data import Data
+from newsdesk.training.examples import Labelled
+from newsdesk.training.learner import Learner
+
+
+class Validation(Protocol):
+    targets: np.ndarray
+    known: np.ndarray
+
+    def scores(self, epoch: int) -> np.ndarray:
+        """`(rows, width)` under the weights of that epoch, which the model itself has now."""
+
+
+class Holdout:
+    def __init__(self, network: Network, valid: Labelled) -> None:
+        self.network, self.inputs, self.rows = network, valid.inputs, valid.used
+        self.targets, self.known = valid.targets[self.rows], valid.inputs.known[self.rows]
+
+    def scores(self, epoch: int) -> np.ndarray:
+        return self.network.scores(self.inputs, self.rows)
+
+
+class OutOfFold:
+    """A network for each fold, trained on the others in step with the model."""
+
+    def __init__(self, data: Data, settings: Training) -> None:
+        self.data, self.settings, self.targets = data, settings, data.valid.targets
+        self.order = np.argsort(np.concatenate([fold.rows for fold in data.folds]))
+        self.known = np.concatenate([fold.valid.inputs.known for fold in data.folds])[self.order]
+        self.learners: list[Learner] = []
+
+    def scores(self, epoch: int) -> np.ndarray:
+        """Folds keep no checkpoints. After an interruption they are trained again, to here."""
+        if not self.learners or self.learners[0].epoch > epoch:
+            self.learners = [
+                Learner(self.data.task, fold.train, fold.featurizer.sparse_width, self.settings)
+                for fold in self.data.folds
+            ]
+        found = []
+        for learner, fold in zip(self.learners, self.data.folds, strict=True):
+            while learner.epoch < epoch:
+                learner.step()
+            found.append(learner.network.scores(fold.valid.inputs))
+        return np.concatenate(found)[self.order]
