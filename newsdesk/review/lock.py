@@ -1,7 +1,6 @@
-"""dvc.lock: what each stage read and wrote when it last ran. Importing DVC would take a second."""
+"""dvc.lock: what each stage read and wrote when it last ran."""
 
 import hashlib
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import yaml
 from newsdesk.errors import NewsdeskError
 
 LOCK = Path("dvc.lock")
+_QUICKER_THAN_DVC = 2**26  # bytes: a file this small is hashed before DVC would be imported
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -72,34 +72,22 @@ def read_pointer(path: Path) -> Entry | None:
         return None
 
 
-def differs(path: Path, entry: Entry, largest: float = float("inf")) -> bool:
-    """Whether what is on disk is not `entry`. Above `largest` bytes, only the size counts."""
-    members = [path] if path.is_file() else list(filter(_is_hashed, path.rglob("*")))
-    size = sum(member.stat().st_size for member in members)
-    if entry.size not in (None, size):
-        return True
-    if size > largest:
-        return False
-    if path.is_file():
-        return _md5(path) != entry.md5
-    named = sorted((member.relative_to(path).as_posix(), member) for member in members)
-    listing = json.dumps([{"md5": _md5(member), "relpath": name} for name, member in named])
-    return f"{md5(listing.encode())}.dir" != entry.md5
+def content_hash(path: Path, root: Path) -> str:
+    """What DVC would write in dvc.lock for a file or a folder of the project at `root`."""
+    if path.is_file() and path.stat().st_size <= _QUICKER_THAN_DVC:
+        return md5(path.read_bytes())
+    from dvc.repo import Repo
+    from dvc_data.hashfile.build import build
+
+    # DVC knows what .dvcignore leaves out, and remembers the hashes of unchanged files.
+    with Repo(str(root)) as repo:
+        place, cache = str(path.absolute()), repo.cache.local
+        *_, found = build(cache, place, repo.fs, "md5", ignore=repo.dvcignore, dry_run=True)
+    return found.hash_info.value
 
 
 def md5(content: bytes) -> str:
     return hashlib.md5(content, usedforsecurity=False).hexdigest()
-
-
-def _md5(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
-
-
-def _is_hashed(path: Path) -> bool:
-    """DVC passes over repositories, and over what a project's .dvcignore starts with."""
-    ignored = {".git", "__pycache__"} & set(path.parts) or path.match(".*.partial")
-    return path.is_file() and not ignored
 
 
 def _entries(listed: list[dict[str, Any]]) -> dict[Path, Entry]:

@@ -11,13 +11,11 @@ from pathlib import Path
 from newsdesk.files import json_text
 from newsdesk.messages import listing
 from newsdesk.review.changes import parameter_changes, try_settings
-from newsdesk.review.lock import LOCK, Entry, Lock, differs, md5, read_pointer
+from newsdesk.review.lock import LOCK, Entry, Lock, content_hash, md5, read_pointer
 from newsdesk.review.snapshots import Snapshot, read_workspace
 from newsdesk.settings import paths
 from newsdesk.settings.paths import PLOTS, SETTINGS, SPLIT, metrics_file
 from newsdesk.settings.stages import settings_files
-
-_LARGEST_HASHED = 2**28  # for vectors and encoders; GoogleNews would take three seconds
 
 
 def stale_reasons(
@@ -80,7 +78,7 @@ def _has_settings(lock: Lock, stage: str, expected: dict[Path, str]) -> bool:
 
 def _changed_files(lock: Lock, stage: str, root: Path) -> Iterator[str]:
     for path, entry in lock.stage(stage).deps.items():
-        if SETTINGS not in path.parents and _input_changed(lock, stage, path, entry, root):
+        if SETTINGS not in path.parents and _input_changed(lock, path, entry, root):
             yield f"{path} changed after the last run"
     if stage.startswith("evaluate@"):
         name = stage.partition("@")[2]
@@ -88,18 +86,17 @@ def _changed_files(lock: Lock, stage: str, root: Path) -> Iterator[str]:
             if path == metrics_file(name) or path.match(f"{PLOTS}/*/*.csv"):
                 if not (root / path).exists():
                     yield f"{path} is missing"
-                elif differs(root / path, entry):
+                elif content_hash(root / path, root) != entry.md5:
                     yield f"{path} is not what the pipeline wrote"
 
 
-def _input_changed(lock: Lock, stage: str, path: Path, entry: Entry, root: Path) -> bool:
+def _input_changed(lock: Lock, path: Path, entry: Entry, root: Path) -> bool:
     place = root / path.expanduser()
     if producer := lock.producer(path):
         written = lock.stage(producer).outs.get(path, entry)
         # Other stages' outputs are held against the lock alone. Only the split is read in parts.
         in_split = path.parent == SPLIT and place.exists()
-        return written.md5 != entry.md5 or (in_split and differs(place, entry))
+        return written.md5 != entry.md5 or (in_split and content_hash(place, root) != entry.md5)
     if place.exists():
-        is_corpus = stage == "download_corpus"
-        return differs(place, entry, float("inf") if is_corpus else _LARGEST_HASHED)
+        return content_hash(place, root) != entry.md5
     return (read_pointer(place) or entry).md5 != entry.md5

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from newsdesk.review.assessment import review
-from newsdesk.review.lock import differs, read_lock
+from newsdesk.review.lock import content_hash, read_lock
 from tests.projects import Project
 
 
@@ -31,7 +31,22 @@ def test_files_and_folders_hash_as_in_dvc(tickets):
     lock = read_lock((tickets.root / "dvc.lock").read_text(), "dvc.lock")
     entries = [each for stage in lock.stages.values() for each in (stage.deps | stage.outs).items()]
     assert any(entry.md5.endswith(".dir") for _, entry in entries)
-    assert not [path for path, entry in entries if differs(tickets.root / path, entry)]
+    for path, entry in entries:
+        assert content_hash(tickets.root / path, tickets.root) == entry.md5, path
+
+
+def test_a_file_that_dvc_ignores_in_a_corpus_folder_leaves_results_fresh(project):
+    (folder := project.root / "data/parts").mkdir()
+    shutil.copy(project.root / "data/headlines.csv", folder / "train.csv")
+    with (project.root / ".dvcignore").open("a") as file:
+        file.write("*.bak\n")
+    (folder / "old.bak").write_text("old")
+    project.set("corpus.source", "data/parts")
+    project.dvc("repro", "evaluate@bow", "evaluate@ngrams")
+    (folder / ".DS_Store").write_text("icons")
+    assert not stale(project)
+    (folder / "notes.txt").write_text("DVC sees this one")
+    assert "data/parts changed" in stale(project)
 
 
 def test_a_reproduced_project_is_fresh_and_identical(tickets):
