@@ -3,7 +3,7 @@
 import random
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -45,6 +45,15 @@ def change_a_value(data, values, rng):
         del data[key]
     else:
         data[key] = rng.choice(values)
+
+
+@contextmanager
+def never_refused():
+    """Around steps that must work on whatever was accepted, where `run` would pass a refusal."""
+    try:
+        yield
+    except NewsdeskError as error:
+        raise AssertionError(f"refused after it was accepted: {error}") from error
 
 
 def run(target, seconds=None, cases=None, seed=0):

@@ -42,9 +42,11 @@ def case(rng, _):
     url = mutate(b"https://me:${KEY}@host.invalid:80/a/b.csv?token=x#y", rng).decode(
         errors="replace"
     )
-    assert isinstance(has_secret(url), bool)
     assert "/" not in file_name(url)
-    assert isinstance(redact(url), str)
+    assert all(item.endswith("***") for item in redact(url).partition("?")[2].split("&") if item)
+    password = "pw" + mutate(b"hunter2", rng).decode(errors="replace")
+    private = f"https://me:{password}@host.invalid/a.csv"
+    assert (has_secret(private), redact(private)) == (True, "https://host.invalid/a.csv")
     if rng.random() < 0.5:
         at = DOCUMENT.find(b": ", rng.randrange(len(DOCUMENT))) + 2
         data = parse_yaml(

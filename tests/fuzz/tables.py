@@ -17,7 +17,7 @@ from newsdesk.numerals import decimal_mark, parse_numbers
 from newsdesk.tables.clean import read_csv, write_csv
 from newsdesk.tables.layout import Layout
 from newsdesk.tables.reader import stream_lines, stream_table
-from tests.fuzz.driver import mutate
+from tests.fuzz.driver import mutate, never_refused
 from tests.tables import forms
 
 NUMBERS = ["1,234", "1.234,5", "−3.5e2", "($1,200.50)", "12 %", "NA", "007", "１２円", "inf", ""]
@@ -81,8 +81,9 @@ def check_table(path, wanted, layout, keep_empty):
         assert len(cells) == len(table)
         assert all(type(cell) is str for cell in cells)
         check_numbers(cells, None)
-    write_csv(table, path)
-    assert read_csv(path).columns == table.columns
+    with never_refused():
+        write_csv(table, path)
+        assert read_csv(path).columns == table.columns
 
 
 def check_numbers(cells, mark):

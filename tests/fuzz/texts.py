@@ -9,7 +9,7 @@ from newsdesk import load
 from newsdesk.cells import Columns
 from newsdesk.cli.streams import line_rows
 from newsdesk.model.explain import explain
-from tests.fuzz.driver import mutate
+from tests.fuzz.driver import mutate, never_refused
 from tests.fuzz.models import ROWS, STORED
 
 TEXT = "\n".join(row["text"] for row in ROWS) + " U.S. long-term it’s 1.5 ﷺ ǅ\r\n"
@@ -30,8 +30,9 @@ def case(rng, _):
         )
     )
     rows = [ROWS[0] | {"text": text} for text in texts]
-    assert np.isfinite(model().predict_proba(rows)).all()
-    found = explain(model(), rng.choice(rows))
+    with never_refused():
+        assert np.isfinite(model().predict_proba(rows)).all()
+        found = explain(model(), rng.choice(rows))
     assert np.allclose(found.contributions.sum(axis=0) + found.baseline, found.scores, atol=1e-3)
     blocks = line_rows(
         io.BytesIO(data), "input", Columns(("text",)), rng.choice([None, None, "utf-16", "hex"])

@@ -5,7 +5,7 @@ import gzip
 import numpy as np
 
 from newsdesk.features.vectors.convert import convert
-from tests.fuzz.driver import mutate
+from tests.fuzz.driver import mutate, never_refused
 from tests.tables.forms import zipped
 from tests.vectors import as_binary, as_text
 
@@ -26,5 +26,6 @@ def case(rng, folder):
         content = mutate(rng.choice([gzip.compress(content, mtime=0), zipped({"v": content})]), rng)
     (folder / "vectors").write_bytes(content)
     store = convert(folder / "vectors", folder / "store")
-    assert np.isfinite(store.take(store.rows)).all()
-    assert store.find(WORDS).max() < len(store.rows)
+    with never_refused():
+        assert np.isfinite(store.take(store.rows)).all()
+        assert store.find(WORDS).max() < len(store.rows)

@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+from collections import Counter
 
 import pytest
 
@@ -10,17 +11,35 @@ from newsdesk import limits
 from newsdesk.settings.documents import parse_yaml, read_yaml
 from newsdesk.settings.params import check_params
 from tests.conftest import HEADLINES
-from tests.projects import ROOT
+from tests.projects import ROOT, run
 
 PAGES = {
     path.name: path.read_text() for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 }
-# Installing runs this very suite. tests/workflows/review has the remote of sharing.md.
+# Installing runs this very suite. tests/review/test_pull_requests.py has the remote of sharing.md.
 ELSEWHERE = re.compile(r"make |\. \.venv|pip |python3 -m venv|\.venv/|cd demo")
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", PAGES[page], re.MULTILINE | re.DOTALL)
+
+
+def script(block):
+    """The block as a script that fails if any of its commands does."""
+    lines = [line for line in block.splitlines() if not ELSEWHERE.match(line)]
+    text = "\n".join(["set -eu -o pipefail", *lines])
+    text = text.replace(" && ", "; ")  # set -e lets the left side of && fail
+    # The gate of review.md is meant to fail there, for the reason that the page gives.
+    gate = r'said=$(\1 2>&1) && exit 1; [[ $said == *"worse than before"* ]]'
+    return re.sub(r"^(newsdesk review .*--fail-on-regression)$", gate, text, flags=re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    "block",
+    ["false && true\ntrue", "false | true", "newsdesk review --no-such-flag --fail-on-regression"],
+)
+def test_a_block_with_a_broken_command_fails(tmp_path, block):
+    assert run("bash", "-c", script(block), cwd=tmp_path, check=False).returncode
 
 
 @pytest.mark.parametrize(
@@ -36,15 +55,7 @@ def test_a_pages_commands_and_code_run(sample, tmp_path, page):
         project.run("git", "commit", "--allow-empty", "--message", "Make some history")
 
     for block in blocks(page, "sh"):
-        lines = [line for line in block.splitlines() if not ELSEWHERE.match(line)]
-        # The gate of review.md is meant to fail there.
-        script = re.sub(
-            r"(.*--fail-on-regression)$",
-            r"if \1; then exit 1; fi",
-            "\n".join(lines),
-            flags=re.MULTILINE,
-        )
-        project.run("bash", "-e", "-o", "pipefail", "-c", script)
+        project.run("bash", "-c", script(block))
     if code := blocks(page, "python"):
         project.run(sys.executable, "-c", "\n".join(code))
 
@@ -71,10 +82,9 @@ def test_links_lead_somewhere(page):
             ]
 
 
-def test_the_limits_are_stated():
-    for name, value in vars(limits).items():
-        if name.isupper():
-            assert any(
-                form in PAGES["limits.md"]
-                for form in (f"{value:,}", f"| {value >> 30} GiB", "2³⁰" * (value == 2**30) or "?")
-            ), name
+def test_each_limit_is_stated_as_the_code_has_it():
+    table = "\n".join(re.findall(r"^\|.*\|(.*)\|$", PAGES["limits.md"], re.MULTILINE))
+    units = {"": 1, " KiB": 2**10, " MiB": 2**20, " GiB": 2**30}
+    numbers = re.findall(r"(\d[\d,]*)( [KMG]iB|)", table.replace("2³⁰", str(2**30)))
+    stated = Counter(int(digits.replace(",", "")) * units[unit] for digits, unit in numbers)
+    assert not Counter(value for name, value in vars(limits).items() if name.isupper()) - stated

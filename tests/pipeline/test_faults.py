@@ -3,12 +3,13 @@
 import hashlib
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
 import time
-import warnings
 
+import psutil
 import pytest
 
 from tests.conftest import HEADLINES
@@ -65,25 +66,56 @@ def untouched(tmp_path_factory, headlines):
     return project, len(finished.dvc("repro")), contents(finished.root)
 
 
+def hold_in_a_stage(process):
+    """Stop DVC while it waits for a stage, which runs on. DVC then writes no file of its own."""
+    dvc = psutil.Process(process.pid)
+    while True:
+        assert process.poll() is None, "the run ended before it could be killed"
+        dvc.suspend()
+        while dvc.status() not in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE):
+            time.sleep(0.001)
+        if dvc.children():
+            return
+        dvc.resume()
+        time.sleep(0.005)
+
+
 @pytest.mark.parametrize("seed", range(KILLS))
-def test_a_run_killed_at_a_random_moment_recovers_to_the_same_bytes(untouched, tmp_path, seed):
+def test_a_plain_rerun_after_a_kill_in_any_stage_gives_the_same_bytes(untouched, tmp_path, seed):
     original, stages, expected = untouched
     project, draw = original.copy(tmp_path / "project"), random.Random(seed)
     with start(project) as process:
         for _ in range(1 + 5 * seed % stages):  # every stage in turn
             next(line for line in process.stdout if line.startswith("Running stage"))
+        hold_in_a_stage(process)
         time.sleep(draw.uniform(0, 0.45))
         os.killpg(process.pid, signal.SIGINT if seed % 3 == 2 else signal.SIGKILL)
+        os.killpg(process.pid, signal.SIGCONT)
         output = process.stdout.read()
     assert f"{ROOT}/newsdesk/" not in output, output  # a traceback
-    again = project.run("dvc", "repro", check=False)
-    if again.returncode:  # the kill tore a file of DVC's own, which docs/pipeline.md says to delete
-        assert "Running stage" not in again.stdout, again.stderr
-        torn = ".dvc/tmp/rwlock" if "RWLock" in again.stderr else "dvc.lock"
-        warnings.warn(f"DVC tore its own {torn}", stacklevel=1)
-        (project.root / torn).unlink()
-        project.dvc("repro")
+    assert project.dvc("repro")
     assert contents(project.root) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "torn", "message"),
+    [
+        (".dvc/tmp/rwlock", "", "Unable to read RWLock-file"),
+        ("dvc.lock", "schema: '2.0'\nstages:\n  conf", "'./dvc.lock' validation failed"),
+    ],
+    ids=["rwlock", "dvc.lock"],
+)
+def test_the_documented_remedy_mends_a_file_that_dvc_tore(tickets, tmp_path, name, torn, message):
+    project = tickets.copy(tmp_path / "project")
+    before = contents(project.root)
+    (project.root / name).write_text(torn)
+    refused = project.run("dvc", "repro", check=False)
+    assert (refused.returncode != 0, message in refused.stderr) == (True, True), refused.stderr
+
+    [remedy] = re.findall(f"`(rm {name})`", (ROOT / "docs/pipeline.md").read_text())
+    project.run(*remedy.split())
+    assert not [stage for stage in project.dvc("repro") if stage.startswith("train@")]
+    assert contents(project.root) == before
 
 
 def test_training_goes_on_from_its_last_checkpoint(tickets, tmp_path):

@@ -3,11 +3,13 @@
 import shutil
 import sys
 import sysconfig
+from importlib import metadata
 
-import pytest
+from packaging.requirements import Requirement
 
 from tests.conftest import HEADLINES
 from tests.projects import ROOT, Project, environment, run
+from tests.requirements import closure
 
 PACKAGED = ["newsdesk", "stages", "data/sources", ".github"]
 FILES = [
@@ -22,68 +24,67 @@ FILES = [
 ]
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_installed_copy_runs_a_project_in_a_path_with_spaces(tmp_path, origin):
-    source, venv = tmp_path / "source", tmp_path / "my venv"
+def checkout(source):
     for name in PACKAGED:
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in FILES:
         shutil.copy(ROOT / name, source)
-    if origin == "wheel":
-        run(sys.executable, "-m", "build", "--wheel", "--no-isolation", cwd=source)
-        [requirement] = (source / "dist").iterdir()
-    else:
-        run("git", "init", cwd=source)
-        Project(source).commit()
-        requirement = f"git+{source.as_uri()}"
+    return source
 
-    # The new environment borrows the dependencies, but not the editable newsdesk among them.
-    run(sys.executable, "-m", "venv", "--without-pip", venv, cwd=tmp_path)
+
+def install(requirement, venv):
+    """A new environment with newsdesk, and links to what it declares but to nothing else.
+
+    Returns the variables that activate it.
+    """
+    run(sys.executable, "-m", "venv", "--without-pip", venv, cwd=venv.parent)
     [site] = venv.glob("lib/*/site-packages")
-    (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    there = {"PATH": f"{venv / 'bin'}:{environment()['PATH']}", "PYTHONPATH": ""}
-    run(
-        "python",
-        "-m",
-        "pip",
-        "install",
-        "--no-deps",
-        "--no-build-isolation",
-        "--ignore-installed",
-        requirement,
-        cwd=tmp_path,
-        **there,
-    )
-    shutil.rmtree(source)
-    assert (
-        str(site)
-        in run(
-            "python", "-c", "import newsdesk; print(newsdesk.__file__)", cwd=tmp_path, **there
-        ).stdout
-    )
+    (tools := site / "build-tools.pth").write_text(sysconfig.get_path("purelib"))
+    options = ("--no-deps", "--no-build-isolation", "--ignore-installed", "--no-compile")
+    pip = (venv / "bin/python", "-m", "pip", "install", *options, requirement)
+    run(*pip, cwd=venv, PYTHONPATH="")
+    tools.unlink()
+
+    [installed] = metadata.distributions(name="newsdesk", path=[str(site)])
+    for needed in closure(map(Requirement, installed.requires)).values():
+        for top in {file.parts[0] for file in needed.files} - {"..", "__pycache__"}:
+            if not (site / top).exists():
+                (site / top).symlink_to(needed.locate_file(top))
     if (compiled := ROOT / "newsdesk/__pycache__/kernels").exists():
         shutil.copytree(compiled, site / "newsdesk/__pycache__/kernels")
+    return {"PATH": f"{venv / 'bin'}:{environment()['PATH']}", "PYTHONPATH": ""}
+
+
+def test_a_wheel_runs_a_project_on_its_declared_dependencies_in_a_path_with_spaces(tmp_path):
+    source = checkout(tmp_path / "source")
+    run(sys.executable, "-m", "build", "--wheel", "--no-isolation", cwd=source)
+    [wheel] = (source / "dist").iterdir()
+    there = install(wheel, tmp_path / "my venv")
+    shutil.rmtree(source)
+    look = (
+        "import importlib.util as u; print(u.find_spec('pytest'), u.find_spec('newsdesk').origin)"
+    )
+    found = run("python", "-c", look, cwd=tmp_path, **there).stdout
+    assert found.startswith(f"None {tmp_path / 'my venv'}")
 
     project = Project(tmp_path / "my project")
-    run(
-        "newsdesk",
-        "init",
-        project.root,
-        "--data",
-        HEADLINES,
-        "--label",
-        "CATEGORY",
-        cwd=tmp_path,
-        **there,
-    )
-    assert (
-        f"newsdesk @ {'git+' * (origin == 'git')}{source.as_uri()}"
-        in (project.root / "newsdesk.lock").read_text()
-    )
+    arguments = ("--data", HEADLINES, "--label", "CATEGORY")
+    run("newsdesk", "init", project.root, *arguments, cwd=tmp_path, **there)
+    assert f"newsdesk @ {wheel.as_uri()}" in (project.root / "newsdesk.lock").read_text()
     project.dvc("repro", **there)
+    project.commit()
     assert "train@ngrams" in project.dvc("exp", "run", "-S", "train.lr=0.2", **there)
-    assert (
-        project.run("newsdesk", "predict", "ngrams", "Bank profit falls", **there)
-        .stdout.splitlines()[1]
-        .startswith("b ")
-    )
+    assert "<svg" in project.run("newsdesk", "review", "--format=html", **there).stdout
+    answers = project.run("newsdesk", "predict", "ngrams", "Bank profit falls", **there).stdout
+    assert answers.splitlines()[1].startswith("b ")
+
+
+def test_an_install_from_git_pins_its_commit(tmp_path):
+    source = Project(checkout(tmp_path / "source"))
+    source.run("git", "init")
+    source.commit()
+    there = install(f"git+{source.root.as_uri()}", tmp_path / "venv")
+    run("newsdesk", "init", "project", "--preset", "xor", cwd=tmp_path, **there)
+    commit = source.run("git", "rev-parse", "HEAD").stdout
+    pin = (tmp_path / "project/newsdesk.lock").read_text()
+    assert f"newsdesk @ git+{source.root.as_uri()}@{commit}" in pin
