@@ -7,12 +7,15 @@ stages:
     deps: [stages, "${library}"]
     params:
       - params.yaml:
-    outs: [data/settings]
+    outs:
+      - data/settings
+      - data/.configured: {cache: false}  # a fresh clone lacks it, so this runs and sets it up
 
   download_corpus:
     cmd: python -m stages.download_corpus
     deps: [data/settings/download_corpus.json, "${corpus.source}"]
-    outs: [data/download/corpus]
+    outs:
+      - data/download/corpus: {persist: true}  # so it never comes from the run cache
 
   split:
     cmd: python -m stages.split

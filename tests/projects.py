@@ -49,6 +49,18 @@ class Project:
     def run(self, *command, **options):
         return run(*command, cwd=self.root, **options)
 
+    def start(self, *command):
+        """A process in a group of its own, with all that it prints on `stdout`."""
+        return subprocess.Popen(
+            command,
+            cwd=self.root,
+            env=environment(PYTHONUNBUFFERED="1"),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        )
+
     def dvc(self, *arguments, **options):
         """The stages that really ran, rather than being skipped or restored from the cache."""
         output = self.run("dvc", *arguments, **options).stdout

@@ -4,6 +4,7 @@ name: review
 
 on:
   pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
   push:
     branches: [main]
 
@@ -88,14 +89,19 @@ jobs:
           NEWSDESK_CACHE: ${{ runner.temp }}/newsdesk
         run: dvc repro
 
-      # Add --no-text to keep the text of your rows out of the summary.
+      # Anyone who can see the repository can read the summary. It shows the text of rows only
+      # if the repository variable NEWSDESK_SHOW_TEXT is true.
       - name: Review
         env:
           EVENT: ${{ github.event_name }}
+          NEW_SPLIT: ${{ contains(github.event.pull_request.labels.*.name, 'new-split') }}
+          SHOW_TEXT: ${{ vars.NEWSDESK_SHOW_TEXT }}
         run: |
           base=$(git rev-parse --verify --quiet --short HEAD^ || echo HEAD)
           options=(--format markdown)
+          if [ "$SHOW_TEXT" != true ]; then options+=(--no-text); fi
           if [ "$EVENT" = pull_request ]; then options+=(--fail-on-regression); fi
+          if [ "$NEW_SPLIT" = true ]; then options+=(--accept-new-split); fi
           status=0
           newsdesk review "$base" "${options[@]}" >> "$GITHUB_STEP_SUMMARY" || status=$?
           {

@@ -9,6 +9,7 @@ import typer
 from newsdesk import __version__
 from newsdesk.cli import explain, export, init, predict, review, scores, sweep
 from newsdesk.errors import without_traceback
+from newsdesk.settings.paths import find_root
 
 app = typer.Typer(
     add_completion=False,
@@ -30,7 +31,10 @@ for command in (
 
 
 @app.callback(invoke_without_command=True)
-def newsdesk(version: Annotated[bool, typer.Option("--version", help="Show it.")] = False) -> None:
+def newsdesk(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show it.")] = False,
+) -> None:
     """From a table of labelled text to a classifier, as a reproducible DVC pipeline.
 
     \b
@@ -42,6 +46,10 @@ def newsdesk(version: Annotated[bool, typer.Option("--version", help="Show it.")
     if version:
         print(f"newsdesk {__version__}")
         raise typer.Exit
+    if context.invoked_subcommand != "predict" and (root := find_root()):  # it must start at once
+        from newsdesk.project.repository import look_after
+
+        look_after(root)
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import ctypes
 import hashlib
+import logging  # noqa: F401  (see _linking)
 import os
 import struct
 import threading
@@ -20,7 +21,14 @@ from newsdesk.fingerprint import PACKAGE, code_hash
 Function = TypeVar("Function", bound=Callable[..., Any])
 ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)  # ctypes releases the GIL
 CHECKSUM_BYTES = 32
-_linking = threading.Lock()
+
+# A fork waits for a compile to end, or the child would inherit locks that no thread of its own
+# will release. Hooks run last to first, so this waits before logging takes a lock that Numba needs.
+_linking = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_linking.acquire, after_in_parent=_linking.release, after_in_child=_linking.release
+    )
 
 
 def kernel(function: Function) -> Function:

@@ -6,17 +6,21 @@ from pathlib import Path
 from newsdesk import files
 from newsdesk.downloads.descriptors import describe
 from newsdesk.errors import NewsdeskError
+from newsdesk.project.own_table import bring_table, can_be_brought
 from newsdesk.settings.documents import read_yaml
 from newsdesk.settings.params import Params, check_params
-from newsdesk.settings.paths import PARAMS, SETTINGS
+from newsdesk.settings.paths import CONFIGURED, PARAMS, SETTINGS
 from newsdesk.settings.stages import settings_files
 
 
 def configure() -> Params:
     params = check_params(read_yaml(PARAMS), more=missing_sources)
+    if not Path(params.corpus.source).exists():  # DVC starts no stage that lacks an input
+        bring_table(params.corpus.source)
     with files.atomic(SETTINGS) as scratch:
         for path, document in settings_files(params, Path()).items():
             files.write_json(scratch / path.relative_to(SETTINGS), document)
+    CONFIGURED.touch()
     return params
 
 
@@ -26,4 +30,5 @@ def missing_sources(params: Params) -> Iterator[str]:
             try:
                 describe(source, section)
             except NewsdeskError as error:
-                yield str(error)
+                if not (section == "corpus" and can_be_brought(source)):
+                    yield str(error)

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from newsdesk import files
 from newsdesk.errors import NewsdeskError, without_traceback
+from newsdesk.project.repository import look_after
 from newsdesk.records import build
 from newsdesk.settings.paths import settings_file
 from newsdesk.settings.pin import check_pin
@@ -24,6 +25,7 @@ def running() -> Iterator[None]:
         signal.signal(signal.SIGINT, signal.default_int_handler)
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
         check_pin()
+        look_after(Path())
         yield
     gc.freeze()  # so that Python does not comb through every module on its way out
 

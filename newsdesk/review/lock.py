@@ -83,7 +83,7 @@ def content_hash(path: Path, root: Path) -> str:
     with Repo(str(root)) as repo:
         place, cache = str(path.absolute()), repo.cache.local
         *_, found = build(cache, place, repo.fs, "md5", ignore=repo.dvcignore, dry_run=True)
-    return found.hash_info.value
+    return str(found.hash_info.value)
 
 
 def md5(content: bytes) -> str:

@@ -12,6 +12,7 @@ METRICS = Path("metrics")
 PLOTS = Path("plots")
 
 SETTINGS = Path("data/settings")
+CONFIGURED = Path("data/.configured")
 CORPUS = Path("data/download/corpus")
 VECTORS_RECEIPT = Path("data/download/vectors.json")
 SPLIT = Path("data/split")

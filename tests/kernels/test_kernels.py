@@ -83,3 +83,25 @@ def test_a_read_only_install_keeps_its_machine_code_in_the_users_cache(library):
     (library / "newsdesk/__pycache__").touch()  # unwritable as a folder, even for root
     answer, _ = use(library)
     assert use(library) == (answer, False)
+
+
+FORK_WHILE_COMPILING = """
+import os, signal, sys, threading, time
+from newsdesk.features.keys import hash_strings
+threading.Thread(target=hash_strings, args=(["news"],)).start()
+while "numba" not in sys.modules:
+    time.sleep(0.001)
+if not (child := os.fork()):
+    signal.alarm(30)
+    print(hash_strings(["news"])[0], flush=True)
+    os._exit(0)
+status = os.waitpid(child, 0)[1]
+print(hash_strings(["news"])[0], status)
+"""
+
+
+def test_a_fork_during_another_threads_first_compile_does_not_hang(library):
+    home = {"XDG_CACHE_HOME": str(library / "cache"), "HOME": str(library)}
+    done = run(sys.executable, "-c", FORK_WHILE_COMPILING, cwd=library, **home)
+    in_child, in_parent, status = done.stdout.split()
+    assert (in_child, status) == (in_parent, "0")

@@ -6,14 +6,13 @@ import random
 import re
 import shutil
 import signal
-import subprocess
 import time
 
 import psutil
 import pytest
 
 from tests.conftest import HEADLINES
-from tests.projects import ROOT, Project, environment
+from tests.projects import ROOT, Project
 from tests.vectors import write_vectors_for
 
 KILLS = int(os.environ.get("NEWSDESK_KILLS", "3"))
@@ -27,18 +26,6 @@ def contents(root):
         for path in paths
         if path.is_file() and not path.name.startswith("benchmark.")
     }
-
-
-def start(project, *arguments):
-    return subprocess.Popen(
-        ["dvc", "repro", *arguments],
-        cwd=project.root,
-        env=environment(PYTHONUNBUFFERED="1"),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        start_new_session=True,
-    )
 
 
 @pytest.fixture(scope="module")
@@ -74,8 +61,8 @@ def hold_in_a_stage(process):
         dvc.suspend()
         while dvc.status() not in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE):
             time.sleep(0.001)
-        if dvc.children():
-            return
+        if stages := dvc.children():
+            return stages[0]
         dvc.resume()
         time.sleep(0.005)
 
@@ -84,13 +71,16 @@ def hold_in_a_stage(process):
 def test_a_plain_rerun_after_a_kill_in_any_stage_gives_the_same_bytes(untouched, tmp_path, seed):
     original, stages, expected = untouched
     project, draw = original.copy(tmp_path / "project"), random.Random(seed)
-    with start(project) as process:
+    with project.start("dvc", "repro") as process:
         for _ in range(1 + 5 * seed % stages):  # every stage in turn
             next(line for line in process.stdout if line.startswith("Running stage"))
-        hold_in_a_stage(process)
+        stage = hold_in_a_stage(process)
         time.sleep(draw.uniform(0, 0.45))
-        os.killpg(process.pid, signal.SIGINT if seed % 3 == 2 else signal.SIGKILL)
-        os.killpg(process.pid, signal.SIGCONT)
+        if seed % 3 == 2:  # Ctrl-C, which lets the stage clean up
+            os.killpg(process.pid, signal.SIGINT)
+            while stage.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.005)
+        os.killpg(process.pid, signal.SIGKILL)
         output = process.stdout.read()
     assert f"{ROOT}/newsdesk/" not in output, output  # a traceback
     assert project.dvc("repro")
@@ -121,7 +111,7 @@ def test_the_documented_remedy_mends_a_file_that_dvc_tore(tickets, tmp_path, nam
 def test_training_goes_on_from_its_last_checkpoint(tickets, tmp_path):
     project = tickets.copy(tmp_path / "project")
     project.set("models.bow.epochs", 1500)
-    with start(project, "train@bow") as process:
+    with project.start("dvc", "repro", "train@bow") as process:
         while process.poll() is None and not list(
             project.root.glob("data/.resume/bow/*/epoch-00[1-9]*")
         ):

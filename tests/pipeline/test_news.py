@@ -89,7 +89,7 @@ def test_a_new_rate_retrains_only_what_follows_it_and_the_old_one_comes_from_the
     last = {point["rev"]: float(point["valid_loss"]) for point in points}
     assert last["workspace"] < last["HEAD"]
 
-    assert project.dvc("exp", "run", "-S", "train.lr=0.01") == set()
+    assert project.dvc("exp", "run", "-S", "train.lr=0.01") == {"configure"}
     assert project.run("git", "diff", "--stat", "--", "metrics", "plots", "dvc.lock").stdout == ""
 
 

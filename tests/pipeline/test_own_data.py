@@ -62,9 +62,7 @@ def test_init_says_what_it_found_and_keeps_the_table_out_of_git_even_with_no_ide
 
     project = Project(folder)
     assert project.run("git", "status", "--porcelain").stdout == ""
-    assert [
-        name for name in project.run("git", "ls-files").stdout.splitlines() if "rows" in name
-    ] == ["data/my [rows].csv.dvc"]
+    assert "rows" not in project.run("git", "ls-files").stdout
     assert "train@bow" in project.dvc("exp", "run", "-S", "train.seed=1", "train@bow", **nobody)
 
 

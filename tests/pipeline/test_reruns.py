@@ -39,9 +39,6 @@ def test_new_data_is_retrained_but_the_same_rows_in_another_form_are_not(project
     assert "data/headlines.csv changed" in project.run("newsdesk", "export", "bow", "model").stderr
     assert "model" not in project.run("git", "status", "--porcelain").stdout
     assert project.dvc("repro") >= {"split", "audit"} | stages("train", "evaluate")
-    project.run("git", "checkout", "--", ".")
-    project.dvc("checkout", "--force")
-    assert table.read_bytes() == HEADLINES.read_bytes()
 
 
 def test_another_library_stops_until_the_pin_moves_and_then_reruns_what_it_changed(

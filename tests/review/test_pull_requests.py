@@ -33,7 +33,7 @@ def test_cutting_linear_to_two_epochs_is_worse_and_fails_the_gate(news, tmp_path
     assert "linear: better" in against_experiment
 
 
-def test_a_fresh_clone_pulls_predicts_and_reviews_a_pull_request(tickets, tmp_path):
+def test_a_fresh_clone_pulls_predicts_and_reviews_a_pull_request(tickets, headlines, tmp_path):
     origin, clone = tickets.copy(tmp_path / "origin"), Project(tmp_path / "clone")
     origin.run("dvc", "remote", "add", "--default", "store", tmp_path / "store")
     origin.dvc("push")
@@ -41,7 +41,6 @@ def test_a_fresh_clone_pulls_predicts_and_reviews_a_pull_request(tickets, tmp_pa
     origin.run("git", "clone", "--quiet", ".", clone.root)
     step(clone, "Pull", CONFIG_LOCAL="[core]\nautostage = true")
     assert not (clone.root / ".dvc/config.local").exists()
-    assert (clone.root / "data/headlines.csv").exists()
     predict = ("newsdesk", "predict", "ngrams", "Central bank holds rates", "--format=jsonl")
     assert clone.run(*predict).stdout == origin.run(*predict).stdout
 
@@ -55,6 +54,10 @@ def test_a_fresh_clone_pulls_predicts_and_reviews_a_pull_request(tickets, tmp_pa
     assert "| `bow` | **worse** |" in review
     assert "metrics/bow.json" in metrics
     assert all(line.startswith("    ") for line in metrics.splitlines())
+
+    assert not [text for text in headlines[0] if text[:30] in review]
+    step(clone, "Review", SHOW_TEXT="true", **options)
+    assert [text for text in headlines[0] if text[:30] in summary.read_text()]
 
 
 def test_with_no_remote_nothing_is_pulled(tickets, tmp_path):

@@ -62,12 +62,20 @@ def test_a_reproduced_project_is_fresh_and_identical(tickets):
             assert scores == pytest.approx(expected, abs=1e-5)
 
 
-def test_a_clone_with_no_data_is_fresh_until_its_data_pointer_moves(tickets, tmp_path):
+def test_a_clone_with_no_data_is_fresh_until_another_table_is_put_there(tickets, tmp_path):
     tickets.run("git", "clone", "--quiet", ".", tmp_path / "clone")
     clone = Project(tmp_path / "clone")
     assert not stale(clone)
-    edit(next(clone.root.glob("data/*.dvc")), "md5: ", "md5: f")
+    (clone.root / "data/headlines.csv").write_text("TITLE,CATEGORY\n")
     assert "data/headlines.csv changed" in stale(clone)
+
+
+def test_data_that_was_not_pulled_is_stale_once_its_dvc_file_moves(project):
+    project.dvc("add", "data/headlines.csv")
+    (project.root / "data/headlines.csv").unlink()
+    assert not stale(project)
+    edit(project.root / "data/headlines.csv.dvc", "md5: ", "md5: f")
+    assert "data/headlines.csv changed" in stale(project)
 
 
 def test_a_changed_parameter_is_named_and_fails_the_gate(project):

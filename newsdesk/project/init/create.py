@@ -18,6 +18,8 @@ from newsdesk.git import git, identity_options
 from newsdesk.messages import listing
 from newsdesk.project.configure import missing_sources
 from newsdesk.project.init.blueprint import PIPELINE, Blueprint, dump, override
+from newsdesk.project.own_table import is_own, record_table
+from newsdesk.project.repository import set_up_merging
 from newsdesk.project.upgrade import pin_text, pipeline_files
 from newsdesk.settings.documents import parse_yaml
 from newsdesk.settings.params import check_params
@@ -71,7 +73,7 @@ def create(folder: Path, blueprint: Blueprint, overrides: dict[str, Any]) -> lis
             else:
                 shutil.copyfile(source, name)
         checked = check_params(parse_yaml(written[str(PARAMS)], str(PARAMS)), more=missing_sources)
-        _start_history({Path(*Path(name).parts[:2]) for name in data})
+        _start_history(checked.corpus.source)
     return [f"Made {folder}, with the variants {listing(list(checked.models))}."]
 
 
@@ -95,19 +97,17 @@ def _add_variants(params: Any, overrides: dict[str, Any]) -> None:
             params["models"].insert(0, name, model | {"features": name})
 
 
-def _start_history(data: set[Path]) -> None:
+def _start_history(source: str) -> None:
     from dvc.repo import Repo
 
     git("init", "--quiet", "--initial-branch=main")
     logging.getLogger("dvc").setLevel(logging.ERROR)
     with Repo.init(".") as repo, repo.config.edit() as config:
         config["core"].update(analytics=False, check_update=False)
-        # Hard links spare a copy of the vector store, though only as DVC's first choice. But they
-        # would make the user's own table read-only, and editing it as root would change its past.
-        config["cache"]["type"] = "reflink,copy" if data else "hardlink,copy"
-    if data:
-        with Repo(".", config={"core": {"autostage": True}}) as repo:
-            repo.add([str(path) for path in sorted(data)], glob=False)
+        config["cache"]["type"] = "hardlink,copy"  # which spares a copy of the vector store
+    if is_own(Path(source)):
+        record_table(source)
+    set_up_merging(Path())
     git("add", "--all")
     git(
         *identity_options(),
