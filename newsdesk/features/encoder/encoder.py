@@ -36,7 +36,7 @@ class Encoder:
     format_1: bool = (
         False  # NFKC, 256 tokens, no prompt, the mean, float32, whatever the folder says
     )
-    changes: dict[str, np.ndarray] = field(default_factory=dict, repr=False)  # fine-tuned tensors
+    adapters: dict[str, np.ndarray] = field(default_factory=dict, repr=False)  # see `adapted`
 
     def path(self) -> Path:
         from newsdesk.features.encoder.contents import GRAPH
@@ -70,14 +70,14 @@ class Encoder:
     def transformer(self) -> Transformer:
         """The network in float32."""
         from newsdesk.features.encoder.contents import read_contents
-        from newsdesk.features.encoder.weights import Transformer, unrounded
+        from newsdesk.features.encoder.weights import Transformer, adapted, unrounded
 
         base = read_contents(self.path(), self.format_1)[1].network
         if not isinstance(base, Transformer):
             raise NewsdeskError(
                 f"{self.hub or self.folder} is not of the BERT family, so it cannot be fine-tuned."
             )
-        return replace(base, tensors=unrounded(base.tensors) | unrounded(self.changes))
+        return replace(base, tensors=unrounded(adapted(base.tensors, self.adapters)))
 
     def save(self, folder: Path) -> Encoder:
         """The same encoder in a folder that stands alone, with its weights as they are run."""
@@ -92,8 +92,8 @@ class Encoder:
 
         folder, exact = self.path().absolute(), self.format_1 or self.precision == "float32"
         with _opening:
-            if self.changes:
-                return open_runner(folder, self.format_1, exact, self.changes)
+            if self.adapters:
+                return open_runner(folder, self.format_1, exact, self.adapters)
             files = sorted(folder.glob("*.*")) + sorted(folder.glob("*/*.*"))
             stamp = tuple((file, file.stat().st_mtime_ns) for file in files if file.exists())
             return _open_shared(folder, self.format_1, exact, stamp)

@@ -17,7 +17,7 @@ from newsdesk.features.encoder.contents import Contents, read_contents, refusing
 from newsdesk.features.encoder.memory import recall
 from newsdesk.features.encoder.pieces import tokenize
 from newsdesk.features.encoder.session import Forward, foreign_forward, transformer_forward
-from newsdesk.features.encoder.weights import Transformer, rounded, unrounded
+from newsdesk.features.encoder.weights import Transformer, adapted, rounded, unrounded
 from newsdesk.fingerprint import code_hash
 from newsdesk.progress import progress
 from newsdesk.records import Arrays, flatten
@@ -110,11 +110,11 @@ class Runner:
         return batches
 
 
-def open_runner(folder: Path, format_1: bool, exact: bool, changes: Arrays) -> Runner:
+def open_runner(folder: Path, format_1: bool, exact: bool, adapters: Arrays) -> Runner:
     tokenizer, contents = read_contents(folder, format_1)
     with refusing(folder):
         if isinstance(network := contents.network, Transformer):
-            tensors = network.tensors | changes
+            tensors = adapted(network.tensors, adapters)
             network = replace(network, tensors=unrounded(tensors) if exact else rounded(tensors))
             contents = replace(contents, network=network)
             runner = Runner(tokenizer, contents, transformer_forward(network))

@@ -94,6 +94,20 @@ def read_transformer(folder: Path) -> Transformer:
     return Transformer(layers, heads, epsilon, _NONLINEARITIES[activation], tensors)
 
 
+def adapted(tensors: Arrays, adapters: Arrays) -> Arrays:
+    """With what fine-tuning learned: a change of low rank to the weights of some parts.
+
+    That of `0.up` is the product of `0.up.in`, `(inputs, rank)`, and `0.up.out`, `(rank, outputs)`.
+    """
+    if not adapters:
+        return tensors
+    result = unrounded(tensors)
+    for part in {name.rpartition(".")[0] for name in adapters}:
+        change = adapters[f"{part}.out"].T @ adapters[f"{part}.in"].T
+        result[f"{part}.weight"] = result[f"{part}.weight"] + change
+    return result
+
+
 def rounded(tensors: Arrays) -> Arrays:
     """The large matrices as int8, each with a `.scale` for its rows. Rounded ones stay."""
     result = dict(tensors)

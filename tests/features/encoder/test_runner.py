@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from safetensors.numpy import load_file, save_file
 
 from newsdesk.features.encoder import memory
 from newsdesk.features.encoder.encoder import Encoder
-from newsdesk.features.encoder.weights import rounded
 from tests.encoders import tiny_encoder
 
 
@@ -84,9 +84,14 @@ def test_a_damaged_cache_only_costs_time_and_an_unused_one_is_deleted(tiny, cach
     assert list(cache.iterdir()) == [database]
 
 
-def test_changed_weights_replace_the_folders_and_survive_saving(tiny, texts, tmp_path):
-    other = Encoder(folder=str(tiny_encoder(tmp_path / "other", seed=1)))
-    changed = Encoder(folder=str(tiny), changes=rounded(other.transformer().tensors))
+def test_adapters_add_to_the_folders_weights_and_survive_saving(tiny, texts, tmp_path):
+    other = Encoder(folder=str(tiny_encoder(tmp_path / "other")))
+    change = np.random.default_rng(0).normal(size=(32, 64)).astype(np.float32)
+    tensors = load_file(tiny / "model.safetensors")
+    tensors["encoder.layer.1.intermediate.dense.weight"] += change.T
+    save_file(tensors, other.path() / "model.safetensors")
+    adapters = {"1.up.in": np.eye(32, dtype=np.float32), "1.up.out": change}
+    changed = Encoder(folder=str(tiny), adapters=adapters)
     assert changed.embed(texts).tobytes() == other.embed(texts).tobytes()
     saved = copy.deepcopy(changed).save(tmp_path / "saved")
     shutil.rmtree(tiny)
