@@ -12,7 +12,6 @@ import numpy as np
 from newsdesk.features.encoder.weights import Transformer
 from newsdesk.records import Arrays
 
-_FUSED = ("BiasGelu", "FastGelu", "MatMulIntegerToFloat", "MultiHeadAttention")
 _LAST = np.array([-1])
 _GELU_FLOOR = 0.17  # no output of GELU is further below zero
 
@@ -25,15 +24,16 @@ class Graph:
         self.nodes: list[Any] = []
         self.small: Arrays = {}
         self.large: Arrays = {}  # handed over beside the graph, which may not exceed 2 GB
+        self.width = self.tensors["words"].shape[1]
 
         states = self.norm(self.embedded(), "norm")
-        self.by_text = self.node("Shape", states)
-        self.by_token = np.array([-1, self.tensors["words"].shape[1]])
-        states = self.node("Reshape", states, self.by_token)
+        by_text, heads = self.node("Shape", states), np.array([transformer.heads, -1])
+        self.by_head = self.node("Concat", self.node("Shape", "ids"), heads, axis=0)
+        states = self.node("Reshape", states, np.array([-1, self.width]))
         for layer in range(transformer.layers):
             states = self.added(states, self.attention(states, layer), f"{layer}.attended")
             states = self.added(states, self.widened(states, layer), f"{layer}.down")
-        self.output = self.node("Reshape", states, self.by_text)
+        self.output = self.node("Reshape", states, by_text)
 
     def embedded(self) -> str:
         words = self.node("Gather", self.tensors["words"], "ids")
@@ -45,22 +45,33 @@ class Graph:
         return self.node("Add", words, positions)
 
     def attention(self, states: str, layer: int) -> str:
+        """Spelled out, which for short texts is faster than ONNX Runtime's own operator."""
         parts = [f"{layer}.{part}" for part in ("query", "key", "value")]
-        inputs = [
-            self.node("Reshape", self.node("Add", product, self.bias(part)), self.by_text)
-            for part, product in zip(parts, self.products(states, parts), strict=True)
-        ]
+        query, key, value = self.products(states, parts)
+        # The key's bias would add the same to all of a query's scores, so it changes nothing.
+        query = self.node("Add", query, self.bias(parts[0]))
+        value = self.node("Add", value, self.bias(parts[2]))
+
+        def by_head(values: str, order: list[int]) -> str:
+            return self.node("Transpose", self.node("Reshape", values, self.by_head), perm=order)
+
+        scores = self.node("MatMul", by_head(query, [0, 2, 1, 3]), by_head(key, [0, 2, 3, 1]))
+        scores = self.node("Mul", scores, np.float32((self.transformer.heads / self.width) ** 0.5))
         if "relative" in self.tensors:
-            inputs += ["", "", "relative"]
-        attended = self.node("MultiHeadAttention", *inputs, num_heads=self.transformer.heads)
-        return self.node("Reshape", attended, self.by_token)
+            scores = self.node("Add", scores, "relative")
+        attended = self.node("MatMul", self.node("Softmax", scores), by_head(value, [0, 2, 1, 3]))
+        attended = self.node("Transpose", attended, perm=[0, 2, 1, 3])
+        return self.node("Reshape", attended, np.array([-1, self.width]))
 
     def widened(self, states: str, layer: int) -> str:
-        [product], bias = self.products(states, [f"{layer}.up"]), self.bias(f"{layer}.up")
-        if self.transformer.activation == "relu":
-            return self.node("Relu", self.node("Add", product, bias))
-        exact = self.transformer.activation == "gelu"
-        return self.node("BiasGelu" if exact else "FastGelu", product, bias)
+        [product] = self.products(states, [f"{layer}.up"])
+        total, activation = (
+            self.node("Add", product, self.bias(f"{layer}.up")),
+            self.transformer.activation,
+        )
+        if activation == "relu":
+            return self.node("Relu", total)
+        return self.node("Gelu", total, approximate="none" if activation == "gelu" else "tanh")
 
     def added(self, states: str, inner: str, part: str) -> str:
         [product] = self.products(inner, [part], activated=part.endswith("down"))
@@ -102,7 +113,7 @@ class Graph:
 
         output = f"{kind}{len(self.nodes)}"
         names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
-        domain = "com.microsoft" if kind in _FUSED else ""
+        domain = "com.microsoft" if kind == "MatMulIntegerToFloat" else ""
         self.nodes.append(make_node(kind, names, [output], domain=domain, **attributes))
         return output
 

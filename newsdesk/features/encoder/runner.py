@@ -35,7 +35,7 @@ class Runner:
     tokenizer: Tokenizer
     contents: Contents
     forward: Forward
-    batch_tokens: int = 256  # a batch's states then stay in the cache of one core
+    batch_tokens: int = 768
     threads: int | None = None
 
     def embed(self, texts: Sequence[str], cached: bool = False) -> np.ndarray:

@@ -55,5 +55,5 @@ def _session(graph: bytes, weights: Arrays) -> Any:
         graph,
         options,
         providers=["CPUExecutionProvider"],
-        disabled_optimizers=["SkipLayerNormFusion"],  # it is ten times slower than its parts
+        disabled_optimizers=["SkipLayerNormFusion", "BiasGeluFusion"],  # slower than their parts
     )
