@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from importlib.util import find_spec
 
 import numpy as np
 
@@ -15,7 +14,8 @@ from newsdesk.cells import Table, concatenate
 from newsdesk.corpus.split import SplitCorpus
 from newsdesk.downloads.descriptors import describe
 from newsdesk.features.block import Context, Documents
-from newsdesk.features.embeddings import EmbeddingSettings, Encoder
+from newsdesk.features.embeddings import EmbeddingSettings
+from newsdesk.features.encoder.encoder import Encoder
 from newsdesk.project.vectors import cached_store
 from newsdesk.settings.features import FeatureSet
 from newsdesk.settings.training import Variant
@@ -76,12 +76,8 @@ def _variants() -> dict[str, tuple[FeatureSet, Variant]]:
     for name, variant in params.models.items():
         features = params.features[variant.features]
         variants[f"`{name}`" + (ON_VECTORS if features.vectors else "")] = features, variant
-    if find_spec("transformers"):
-        features, variant = variants["`ngrams`"]
-        variants["`encoder` (e5-small-v2)"] = (
-            replace(features, embeddings=EmbeddingSettings()),
-            variant,
-        )
+    features, variant = variants["`ngrams`"]
+    variants["`encoder` (e5-small-v2)"] = replace(features, embeddings=EmbeddingSettings()), variant
     return variants
 
 

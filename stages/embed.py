@@ -1,8 +1,8 @@
 """Run the frozen sentence encoder over every row."""
 
-from newsdesk.project.featurize import embed
+from newsdesk.project.embed import embed
 from newsdesk.project.stage import stage
 from newsdesk.settings.sources import EmbedPlan
 
 with stage(EmbedPlan) as plan:
-    embed(plan)
+    print(embed(plan))

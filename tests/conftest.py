@@ -32,6 +32,7 @@ def machine_folders(tmp_path_factory):
     """No test touches the machine's own caches."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("NEWSDESK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("NEWSDESK_EMBEDDINGS", str(tmp_path_factory.mktemp("embeddings")))
         patch.setenv("DVC_SITE_CACHE_DIR", str(tmp_path_factory.mktemp("dvc")))
         yield
 

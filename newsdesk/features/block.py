@@ -14,7 +14,7 @@ from newsdesk.features.inputs import Inputs
 from newsdesk.records import Tagged
 
 if TYPE_CHECKING:
-    from newsdesk.features.embeddings import Encoder
+    from newsdesk.features.encoder.encoder import Encoder
     from newsdesk.features.vectors.store import WordVectors
 
 

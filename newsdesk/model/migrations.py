@@ -23,6 +23,8 @@ def model_from_1(old: Description) -> Description:
     blocks = {kind: featurizer.pop(key) for key, kind in _BLOCKS_OF_1.items()}
     for column in (blocks["columns"] or {}).get("categorical", ()):
         column["levels"] = list(map(level_key, column["levels"]))
+    if blocks["embeddings"]:
+        blocks["embeddings"]["encoder"]["format_1"] = True
     featurizer["blocks"] = [{"kind": kind} | block for kind, block in blocks.items() if block]
     return new
 

@@ -1,4 +1,4 @@
-"""The embed and featurize stages."""
+"""The featurize stage."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -8,35 +8,20 @@ import numpy as np
 from newsdesk import files
 from newsdesk.cells import Names, concatenate
 from newsdesk.corpus.parts import PARTS, load_part, load_targets
-from newsdesk.downloads.descriptors import describe
-from newsdesk.features import hub
 from newsdesk.features.block import Context, Documents
-from newsdesk.features.embeddings import Embedded, Encoder
+from newsdesk.features.embeddings import Embedded
 from newsdesk.features.vectors.mean import MeanVectors
 from newsdesk.project.vectors import vectors_for
-from newsdesk.records import load_record, save_record
+from newsdesk.records import load_record
 from newsdesk.settings.features import FeaturePlan
-from newsdesk.settings.paths import COVERAGE, EMBEDDINGS, SPLIT, VECTORS
-from newsdesk.settings.sources import EmbedPlan
+from newsdesk.settings.paths import COVERAGE, EMBEDDED, SPLIT, VECTORS
 from newsdesk.training.data import featurized, save_features
-
-_EMBEDDED = EMBEDDINGS / "embeddings.safetensors"
-
-
-def embed(plan: EmbedPlan) -> None:
-    encoder = Encoder(folder=plan.source)
-    if descriptor := describe(plan.source, "encoder"):
-        assert descriptor.hub
-        encoder = Encoder(descriptor.hub, hub.snapshot(descriptor.hub, descriptor.revision).name)
-    tables = {part: load_part(SPLIT, part, plan.columns.text) for part in PARTS}
-    parts = {part: encoder.embed(plan.columns.texts(table)) for part, table in tables.items()}
-    save_record(_EMBEDDED, Embedded(encoder, parts))
 
 
 def featurize(plan: FeaturePlan, folder: Path) -> str:
     """Fit on the training rows and transform all parts. Returns a line that sums it up."""
     settings, targets = plan.features, load_targets(SPLIT)
-    embedded = load_record(_EMBEDDED, Embedded) if settings.embeddings else None
+    embedded = load_record(EMBEDDED, Embedded) if settings.embeddings else None
 
     def documents(parts: Names) -> Documents:
         table = concatenate(load_part(SPLIT, part, plan.columns.inputs) for part in parts)

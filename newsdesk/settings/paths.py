@@ -18,6 +18,7 @@ VECTORS_RECEIPT = Path("data/download/vectors.json")
 SPLIT = Path("data/split")
 VECTORS = Path("data/vectors")
 EMBEDDINGS = Path("data/embeddings")
+EMBEDDED = EMBEDDINGS / "embeddings.safetensors"
 FEATURES = Path("data/features")
 MODELS = Path("data/models")
 AUDIT = Path("data/audit")

@@ -16,3 +16,4 @@ class SourceSettings:
 class EmbedPlan:
     source: str
     columns: Columns
+    device: str

@@ -42,7 +42,11 @@ def _plans(params: Params) -> Iterator[tuple[str, str | None, object]]:
         used = dict.fromkeys(variant.features for variant in params.models.values())
         yield "audit_words", None, [name for name in used if params.features[name].vectors]
     if params.encoder.source:
-        yield "embed", None, EmbedPlan(params.encoder.source, Columns(columns.text))
+        yield (
+            "embed",
+            None,
+            EmbedPlan(params.encoder.source, Columns(columns.text), params.train.device),
+        )
     for name, features in params.features.items():
         yield "featurize", name, FeaturePlan(features, features.reads(columns))
     for name, variant in params.models.items():

@@ -23,14 +23,18 @@ def open_engine(network: Network, examples: Examples, settings: Training, loss: 
 
 def choose(shape: Shape, rows: int, settings: Training) -> tuple[str, str]:
     """The engine's name and the device's."""
-    device: str = settings.device
-    if device == "auto":
-        work = min(settings.batch_size, rows) * shape.dense_weights
-        device = (work >= GPU_WORK and settings.engine != "fused" and gpu()) or "cpu"
-    elif device != "cpu" and gpu() != device:
-        raise NewsdeskError(f"train.device is {device}, but torch finds no such device. Use auto.")
+    work = min(settings.batch_size, rows) * shape.dense_weights
+    device = choose_device(settings.device, work >= GPU_WORK and settings.engine != "fused")
     fusable = settings.optimizer == "sgd" and not settings.momentum and device == "cpu"
     return "fused" if fusable and settings.engine != "torch" else "torch", device
+
+
+def choose_device(wanted: str, worth_a_gpu: bool) -> str:
+    if wanted == "auto":
+        return (worth_a_gpu and gpu()) or "cpu"
+    if wanted != "cpu" and gpu() != wanted:
+        raise NewsdeskError(f"train.device is {wanted}, but torch finds no such device. Use auto.")
+    return wanted
 
 
 def gpu() -> str | None:

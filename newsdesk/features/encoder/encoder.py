@@ -33,9 +33,7 @@ class Encoder:
     revision: str | None = None
     folder: str | None = None
     precision: Literal["int8", "float32"] = "int8"
-    format_1: bool = (
-        False  # NFKC, 256 tokens, no prompt, the mean, float32, whatever the folder says
-    )
+    format_1: bool = False  # the mean of 256 tokens in float32, whatever the folder says
     adapters: dict[str, np.ndarray] = field(default_factory=dict, repr=False)  # see `adapted`
 
     def path(self) -> Path:
@@ -45,9 +43,8 @@ class Encoder:
 
         if not self.hub:
             return Path(str(self.folder))
-        folder = hub.snapshot(
-            self.hub, self.revision, hub.NETWORK if self.format_1 else hub.MODULES
-        )
+        files = hub.NETWORK if self.format_1 else hub.MODULES
+        folder = hub.snapshot(self.hub, self.revision, files)
         if not is_bert(optional_json(folder / "config.json")):
             hub.snapshot(self.hub, folder.name, (GRAPH,))
         return folder
@@ -57,7 +54,7 @@ class Encoder:
 
         A row's bytes depend neither on the other texts nor on the cache.
         """
-        return self.runner.embed(self._prepared(texts), cached)
+        return self.runner.embed(self._prepared(texts), cached)[0]
 
     def tokenize(self, texts: Sequence[str]) -> Pieces:
         from newsdesk.features.encoder.pieces import tokenize

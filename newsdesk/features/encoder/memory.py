@@ -1,6 +1,7 @@
 """Embeddings that this user has computed before: one SQLite file for each encoder."""
 
 import hashlib
+import os
 import sqlite3
 import time
 import warnings
@@ -29,6 +30,8 @@ def recall(identity: str, ids: list[list[int]], compute: Compute) -> np.ndarray:
 
 def memory_folder() -> Path:
     """Never NEWSDESK_CACHE: people share that folder, and an embedding tells of its text."""
+    if chosen := os.environ.get("NEWSDESK_EMBEDDINGS"):
+        return Path(chosen).expanduser()
     from platformdirs import user_cache_path
 
     return user_cache_path("newsdesk") / "embeddings"
@@ -36,11 +39,11 @@ def memory_folder() -> Path:
 
 def _ask(identity: str, statement: str, values: Iterable[tuple[bytes, ...]]) -> dict[bytes, bytes]:
     """Run a statement for each of `values`. A cache that fails only costs time."""
-    path = memory_folder() / f"{identity}.sqlite"
+    path = memory_folder() / f"embeddings-{identity}.sqlite"
     try:
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        path.touch()
-        for other in path.parent.glob("*.sqlite"):
+        path.touch(0o600)
+        for other in path.parent.glob("embeddings-*.sqlite"):
             if time.time() - other.stat().st_mtime > DAYS_KEPT * 24 * 3600:
                 other.unlink(missing_ok=True)
         with closing(sqlite3.connect(path, timeout=60)) as database, database:

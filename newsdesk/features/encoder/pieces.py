@@ -17,7 +17,7 @@ _WORD_STARTS = ("▁", "Ġ")  # how SentencePiece and byte-level BPE mark the st
 @dataclass(frozen=True)
 class Pieces:
     ids: list[list[int]]
-    cut: int  # how many of the texts were longer than the model reads
+    cut: list[bool]  # whether each text was longer than the model reads
 
 
 def read_tokenizer(folder: Path) -> Tokenizer:
@@ -61,7 +61,7 @@ def tokenize(tokenizer: Tokenizer, reading: Reading, texts: Sequence[str]) -> Pi
     readable = [reading.prompt + text[:most].encode(errors="replace").decode() for text in texts]
     encoded = tokenizer.encode_batch_fast(readable)
     pairs = zip(encoded, texts, strict=True)
-    cut = sum(bool(each.overflowing) or len(text) > most for each, text in pairs)
+    cut = [bool(each.overflowing) or len(text) > most for each, text in pairs]
     return Pieces([each.ids for each in encoded], cut)
 
 

@@ -16,12 +16,13 @@ from tokenizers import Tokenizer
 from newsdesk.features.encoder.contents import Contents, read_contents, refusing
 from newsdesk.features.encoder.memory import recall
 from newsdesk.features.encoder.pieces import tokenize
-from newsdesk.features.encoder.session import Forward, foreign_forward, transformer_forward
+from newsdesk.features.encoder.session import foreign_forward, transformer_forward
 from newsdesk.features.encoder.weights import Transformer, adapted, rounded, unrounded
 from newsdesk.fingerprint import code_hash
 from newsdesk.progress import progress
 from newsdesk.records import Arrays, flatten
 
+BATCH_TOKENS = 768
 CHUNK_TEXTS = 8192  # tokenized at once, and cached before the next ones start
 QUIET_TEXTS = 64  # so few show no progress
 
@@ -34,16 +35,17 @@ def cores() -> int:
 class Runner:
     tokenizer: Tokenizer
     contents: Contents
-    forward: Forward
-    batch_tokens: int = 768
+    embed_batch: Callable[[np.ndarray], np.ndarray]  # ids `(texts, tokens)` to `(texts, width)`
+    batch_tokens: int
     threads: int | None = None
 
-    def embed(self, texts: Sequence[str], cached: bool = False) -> np.ndarray:
-        """`(texts, width)`, each row of length 1."""
+    def embed(self, texts: Sequence[str], cached: bool = False) -> tuple[np.ndarray, int]:
+        """`(texts, width)` with rows of length 1, and how many of the texts were cut."""
         distinct: dict[str, int] = {}
         rows = [distinct.setdefault(text, len(distinct)) for text in texts]
         waiting, done = list(distinct), 0
         result = np.empty((len(waiting), len(self.probe)), np.float32)
+        cut = np.empty(len(waiting), bool)
         shown = len(waiting) > QUIET_TEXTS
         with progress("embedding", len(waiting)) if shown else nullcontext() as report:
 
@@ -56,16 +58,17 @@ class Runner:
             compute = partial(self._compute, advance=advance)
             for start in range(0, len(waiting), CHUNK_TEXTS):
                 done, chunk = start, slice(start, start + CHUNK_TEXTS)
-                ids = tokenize(self.tokenizer, self.contents.reading, waiting[chunk]).ids
+                pieces = tokenize(self.tokenizer, self.contents.reading, waiting[chunk])
+                ids, cut[chunk] = pieces.ids, pieces.cut
                 result[chunk] = recall(self.identity, ids, compute) if cached else compute(ids)
-        return result[rows]
+        return result[rows], int(cut[rows].sum())
 
     @cached_property
     def probe(self) -> np.ndarray:
         """The embedding of some arbitrary tokens."""
         tokens = min(self.contents.reading.most_tokens, self.contents.reading.skipped + 24)
         ids = np.linspace(0, self.tokenizer.get_vocab_size() - 1, tokens).astype(np.int64)
-        return self.contents.reading.pool(self.forward(ids[None])[0])
+        return self.embed_batch(ids[None])[0]
 
     @cached_property
     def identity(self) -> str:
@@ -84,8 +87,7 @@ class Runner:
         result = np.zeros((len(ids), len(self.probe)), np.float32)
 
         def run(rows: list[int]) -> int:
-            states = self.forward(np.array([ids[row] for row in rows], np.int64))
-            result[rows] = [self.contents.reading.pool(each) for each in states]
+            result[rows] = self.embed_batch(np.array([ids[row] for row in rows], np.int64))
             return len(rows)
 
         batches = self._batches(ids)
@@ -117,9 +119,14 @@ def open_runner(folder: Path, format_1: bool, exact: bool, adapters: Arrays) -> 
             tensors = adapted(network.tensors, adapters)
             network = replace(network, tensors=unrounded(tensors) if exact else rounded(tensors))
             contents = replace(contents, network=network)
-            runner = Runner(tokenizer, contents, transformer_forward(network))
+            forward, batch_tokens = transformer_forward(network), BATCH_TOKENS
         else:  # one text a call, since the graph may round on a scale that a batch shares
-            runner = Runner(tokenizer, contents, foreign_forward(network.tobytes()), batch_tokens=1)
+            forward, batch_tokens = foreign_forward(network.tobytes()), 1
+
+        def embed_batch(ids: np.ndarray) -> np.ndarray:
+            return np.stack([contents.reading.pool(states) for states in forward(ids)])
+
+        runner = Runner(tokenizer, contents, embed_batch, batch_tokens)
         if not np.isfinite(runner.probe).all():
             raise ValueError("its embeddings are not finite numbers.")
     return runner

@@ -74,4 +74,5 @@ def test_an_e5_folder_gets_its_prefix_and_keeps_it_when_saved(tiny, tmp_path):
 
 def test_texts_longer_than_the_model_reads_are_counted(tiny):
     pieces = Encoder(folder=str(tiny)).tokenize(["a " * 62, "a " * 63, " " * 10**6 + "a"])
-    assert ([len(each) for each in pieces.ids], pieces.cut) == ([64, 64, 2], 2)
+    assert [len(each) for each in pieces.ids] == [64, 64, 2]
+    assert pieces.cut == [False, True, True]

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
 
-from newsdesk.features.encoder import memory
 from newsdesk.features.encoder.encoder import Encoder
 from tests.encoders import tiny_encoder
 
@@ -21,7 +20,7 @@ def texts(headlines):
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(memory, "memory_folder", lambda: tmp_path / "cache")
+    monkeypatch.setenv("NEWSDESK_EMBEDDINGS", str(tmp_path / "cache"))
     return tmp_path / "cache"
 
 
@@ -55,10 +54,10 @@ def test_the_cache_computes_only_new_texts_and_changes_no_byte(tiny, texts, cach
 
     def counting(ids):
         computed.append(len(ids))
-        return encoder.runner.forward(ids)
+        return encoder.runner.embed_batch(ids)
 
     encoder.embed(["bank", "film"], cached=True)
-    runner = replace(encoder.runner, forward=counting)
+    runner = replace(encoder.runner, embed_batch=counting)
     assert runner.identity == encoder.runner.identity
     computed.clear()
     runner.embed(["film", "drug", "bank"], cached=True)
@@ -77,7 +76,7 @@ def test_a_damaged_cache_only_costs_time_and_an_unused_one_is_deleted(tiny, cach
     encoder = Encoder(folder=str(tiny))
     expected = encoder.embed(["bank"], cached=True)
     [database] = cache.iterdir()
-    os.utime(shutil.copy(database, cache / "unused.sqlite"), (0, 0))
+    os.utime(shutil.copy(database, cache / "embeddings-unused.sqlite"), (0, 0))
     database.write_bytes(b"damaged" * 1000)
     with pytest.warns(UserWarning, match="not cached"):
         assert encoder.embed(["bank"], cached=True).tobytes() == expected.tobytes()
