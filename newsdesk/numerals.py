@@ -82,6 +82,15 @@ def parse_numbers(cells: Sequence[str], column: str, mark: str | None = None) ->
     return np.array([values.get(cell, math.nan) for cell in cells], dtype=np.float64)
 
 
+def is_number(cell: str) -> bool:
+    """Whether the cell is a number under either decimal mark."""
+    return bool(_readings(cell))
+
+
+def _is_missing(cell: str) -> bool:
+    return _normal(cell) in MISSING
+
+
 def _plain_numbers(cells: Sequence[str]) -> np.ndarray | None:
     """The values, if every cell is empty or a finite number as programs write it."""
     if re.search(r"[^-+.0-9eE ]", "".join(cells)):
@@ -95,10 +104,6 @@ def _plain_numbers(cells: Sequence[str]) -> np.ndarray | None:
 
 def _normal(cell: str) -> str:
     return (cell if cell.isascii() else cell.translate(_PLAIN_FORMS)).strip().lower()
-
-
-def _is_missing(cell: str) -> bool:
-    return _normal(cell) in MISSING
 
 
 def _readings(cell: str) -> Readings:

@@ -15,7 +15,9 @@ Columns = list[str] | None
 def init(
     folder: Annotated[Path, Argument(metavar="DIR", help="A new folder for the project.")],
     preset: Annotated[str | None, Option(metavar="NAME", help=PRESETS)] = None,
-    data: Annotated[Path | None, Option(metavar="FILE", help="Your table.")] = None,
+    data: Annotated[
+        Path | None, Option(metavar="FILE", help="Your table, or a folder of classes.")
+    ] = None,
     text: Annotated[Columns, Option(metavar="COLUMN", help="A column of text.")] = None,
     label: Annotated[Columns, Option(metavar="COLUMN", help="A column to predict.")] = None,
     numeric: Annotated[Columns, Option(metavar="COLUMN", help="A column of numbers.")] = None,

@@ -6,7 +6,7 @@ from pathlib import Path
 from newsdesk import files
 from newsdesk.corpus.parts import PARTS
 from newsdesk.downloads.descriptors import describe
-from newsdesk.errors import NewsdeskError
+from newsdesk.tables.members import as_parts
 
 
 def collect_corpus(source: str, folder: Path) -> None:
@@ -16,7 +16,7 @@ def collect_corpus(source: str, folder: Path) -> None:
     with files.atomic(folder) as scratch:
         for part, file in corpus_files(path).items():
             (scratch / part).mkdir(parents=True)
-            shutil.copyfile(file, scratch / part / file.name)
+            copy_table(file, scratch / part / file.name)
 
 
 def collected(folder: Path) -> dict[str, Path]:
@@ -25,13 +25,26 @@ def collected(folder: Path) -> dict[str, Path]:
 
 
 def corpus_files(path: Path) -> dict[str, Path]:
-    """One file as `all`, or a folder's ready-made `train.*`, `valid.*` and `test.*`."""
-    if not path.is_dir():
-        return {"all": path}
-    found = {part: sorted(path.glob(f"{part}.*")) for part in PARTS}
-    if not found["train"] or any(len(matches) > 1 for matches in found.values()):
-        raise NewsdeskError(
-            f"{path} is a folder, so it must hold one file named like train.csv, and may hold "
-            "one like valid.csv and one like test.csv."
-        )
-    return {part: matches[0] for part, matches in found.items() if matches}
+    """A folder's ready-made `train.*`, `valid.*` and `test.*`; else the file or folder as `all`."""
+    names = [each.name for each in path.glob("[!.]*")]
+    parts = as_parts(names)
+    # Among folders, one called train may be a class. The reader can tell.
+    if parts and (len(parts) == len(names) or (path / parts["train"]).is_file()):
+        return {part: path / name for part, name in parts.items()}
+    return {"all": path}
+
+
+def copy_table(source: Path, target: Path) -> None:
+    """Copy a file, or a folder without its hidden files, so that the copy can be edited."""
+    if not source.is_dir():
+        shutil.copyfile(source, target)
+        return
+    for file in visible_files(source):
+        copy = target / file.relative_to(source)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+
+
+def visible_files(folder: Path) -> list[Path]:
+    found = (path for path in folder.rglob("*") if path.is_file())
+    return [path for path in found if "/." not in f"/{path.relative_to(folder).as_posix()}"]

@@ -1,17 +1,17 @@
 """The usable rows of a corpus: read, filtered, and with the incomplete ones left out."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from newsdesk.cells import Table, concatenate
+from newsdesk.cells import Names, Table, concatenate
 from newsdesk.errors import NewsdeskError
 from newsdesk.messages import listing, plural
 from newsdesk.settings.corpus import Corpus
 from newsdesk.tables.layout import Layout
-from newsdesk.tables.reader import stream_table
+from newsdesk.tables.reader import stream_parts, stream_table
 
 
 @dataclass(frozen=True)
@@ -33,15 +33,28 @@ def layout_of(corpus: Corpus) -> Layout:
 
 
 def read_rows(sources: dict[str, Path], corpus: Corpus) -> UsableRows:
-    wanted, layout = (*corpus.inputs, *corpus.label, *corpus.keep), layout_of(corpus)
-    return clean_rows(
-        {part: stream_table(path, wanted, layout) for part, path in sources.items()}, corpus
-    )
+    wanted = (*corpus.inputs, *corpus.label, *corpus.keep)
+    blocks, notes = open_corpus(sources, wanted, layout_of(corpus))
+    rows = clean_rows(blocks, corpus)
+    return replace(rows, notes=(*notes, *rows.notes))
+
+
+def open_corpus(
+    sources: dict[str, Path], wanted: Names, layout: Layout
+) -> tuple[dict[str, Iterator[Table]], list[str]]:
+    """Each part's blocks, and notes. The first source may hold parts, which the others replace."""
+    (name, path), *others = sources.items()
+    parts, unused = stream_parts(path, wanted, layout)
+    parts = {name: parts["all"]} if "all" in parts else parts
+    unused += [part for part, _ in others if part in parts]
+    parts |= {part: stream_table(file, wanted, layout) for part, file in others}
+    return parts, [f"{path.name}: did not read {listing(unused)}."] if unused else []
 
 
 def clean_rows(sources: Mapping[str, Iterable[Table]], corpus: Corpus) -> UsableRows:
     """`sources` has the blocks of each file."""
-    tables, notes = [], []
+    tables: list[Table] = []
+    notes = []
     for blocks in sources.values():
         table, no_label = corpus.task_type.completed(_filter(blocks, corpus), corpus.labelling)
         no_input = table.blank(corpus.inputs).all(axis=0) & ~no_label
@@ -52,6 +65,8 @@ def clean_rows(sources: Mapping[str, Iterable[Table]], corpus: Corpus) -> Usable
             table = table.take(np.flatnonzero(~unusable).tolist())
         if not len(table):
             raise NewsdeskError(f"{table.name} has no row with {_input_name(corpus)} and a label.")
+        if tables:
+            corpus.task_type.check_held_out(tables[0], table, corpus.labelling)
         tables.append(table)
     origin = np.repeat(np.array(list(sources), "S5"), [len(table) for table in tables])
     return UsableRows(concatenate(tables) if len(tables) > 1 else tables[0], origin, tuple(notes))

@@ -12,8 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from newsdesk import files
-from newsdesk.corpus.collect import collect_corpus
-from newsdesk.corpus.parts import PARTS
+from newsdesk.corpus.collect import collect_corpus, corpus_files, visible_files
 from newsdesk.errors import NewsdeskError
 from newsdesk.git import try_git
 from newsdesk.review.lock import LOCK, Stage, content_hash, read_lock
@@ -117,12 +116,11 @@ def _copy_locked(target: Path) -> None:
         raise NewsdeskError(
             f"The version of the table that {LOCK} names is not here. Run dvc pull."
         )
-    if target.is_dir():
-        for file in target.iterdir():
-            if file.name.partition(".")[0] in PARTS:
-                file.unlink()
-    for (part, name), cached in parts.items():
-        with files.atomic(target if part == "all" else target / name) as scratch:
+    for old in corpus_files(target).values() if target.is_dir() else ():
+        for file in visible_files(old) if old.is_dir() else [old]:
+            file.unlink()
+    for (part, name, *inner), cached in parts.items():
+        with files.atomic(Path(target, "" if part == "all" else name, *inner)) as scratch:
             shutil.copyfile(cached, scratch)
 
 

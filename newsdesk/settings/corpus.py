@@ -19,6 +19,7 @@ class Corpus(Columns):
     id: Names = ()
     keep: dict[str, Names] = field(default_factory=dict)
     classes: dict[str, str] = field(default_factory=dict)
+    tag_separator: Annotated[str, MinLen(1)] | None = None
     columns: Names | None = None
     header: bool | None = None
     separator: str | None = None
@@ -32,7 +33,7 @@ class Corpus(Columns):
 
     @property
     def labelling(self) -> Labelling:
-        return Labelling(self.label, self.classes, self.decimal)
+        return Labelling(self.label, self.classes, self.decimal, self.tag_separator)
 
     def input_columns(self) -> Columns:
         return Columns(self.text, self.numeric, self.categorical, self.decimal)

@@ -82,7 +82,7 @@ def _texts_of_classes(raw: RawFile, paths: list[str]) -> dict[str, str]:
             problem = f'has no member "{member}"' if member else "holds several parts"
             raise MemberError(f"{raw.name} {problem}", "folders", folders, raw.layout)
         texts = _below(texts, member)
-    elif as_parts(folders) or not 1 < len(folders) < len(texts):
+    elif len(as_parts(folders)) == len(folders) or not 1 < len(folders) < len(texts):
         return {}
     return {} if any(suffix_of(name) in _TABLES for name in texts) else texts
 

@@ -87,8 +87,8 @@ class Choices(Task):
         }
 
     def advice(self, breakdown: dict[str, Scores]) -> list[str]:
-        missed = [name for name, each in breakdown.items() if each["rows"] and not each["recall"]]
-        return [f"It finds no row of {listing(missed, 5)}."] if missed else []
+        names = missed(breakdown)
+        return [f"It finds no row of {listing(names, 5)}."] if names else []
 
     def balance(self) -> dict[str, Any]:
         shares = {"smallest": min(self.prior), "largest": max(self.prior)}
@@ -129,6 +129,10 @@ class Choices(Task):
         was_found = (before[:, HITS] > 0).sum(axis=0) >= COLLAPSE_GROUPS
         is_lost = _f1(after.sum(axis=0)) < COLLAPSE_SHARE * _f1(before.sum(axis=0))
         return [self.scored[at] for at in np.flatnonzero(was_found & is_lost)]
+
+
+def missed(breakdown: dict[str, Scores]) -> list[str]:
+    return [name for name, each in breakdown.items() if each["rows"] and not each["recall"]]
 
 
 def _f1(totals: np.ndarray) -> np.ndarray:

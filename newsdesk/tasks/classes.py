@@ -8,17 +8,27 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from newsdesk.cells import Names, Table, folded
+from newsdesk.cells import Names, Table
 from newsdesk.errors import NewsdeskError
-from newsdesk.messages import excerpt, listing, plural
-from newsdesk.tasks.choices import ACTUAL, HITS, Choices
-from newsdesk.tasks.labels import Labelling, Labels, read_words
+from newsdesk.messages import excerpt, listing
+from newsdesk.tasks.choices import ACTUAL, HITS, Choices, missed
+from newsdesk.tasks.joined import listed
+from newsdesk.tasks.labels import (
+    Labelling,
+    Labels,
+    by_frequency,
+    label_key,
+    label_keys,
+    read_words,
+    readable_names,
+)
 from newsdesk.tasks.metrics import DIGITS, Scores
 from newsdesk.tasks.probabilities import class_scores, softmax
 from newsdesk.tasks.task import Cells, Field, Loss, Parsed, Predicted, Recipe
 
 Label = str | bool | int | float
 DOUBTFUL_ROWS = 5
+RARE_SHARE = 0.5  # of the commonest class's rows
 MOST_EXPLAINED = 5
 
 
@@ -39,6 +49,34 @@ class Classes(Choices):
     def conflicts(cls, labelling: Labelling) -> Iterator[str]:
         if len(labelling.columns) > 1:
             yield "corpus.label names several columns. Set corpus.task to multilabel or regression."
+        yield from super().conflicts(labelling)
+
+    @classmethod
+    def completed(cls, table: Table, labelling: Labelling) -> tuple[Table, np.ndarray]:
+        """A list of one is that label, and an empty list is none."""
+        column = table.find(labelling.columns[0])
+        lists = listed(table[column])
+        if all(len(lists.get(cell, ())) == 2 for cell in set(table[column]) - {""}):
+            lists = {}  # names of classes, such as the range [0, 10]
+        if several := sorted(cell for cell, labels in lists.items() if len(labels) > 1):
+            raise NewsdeskError(
+                f'{table.name}: column "{column}" has several labels in one cell, such as '
+                f"{excerpt(several[0])}. Keep one, or set corpus.task to multilabel."
+            )
+        if lists:
+            cells = ["".join(lists.get(cell, [cell])) for cell in table[column]]
+            table = Table(table.columns | {column: cells}, table.name)
+        return super().completed(table, labelling)
+
+    @classmethod
+    def check_held_out(cls, train: Table, held_out: Table, labelling: Labelling) -> None:
+        super().check_held_out(train, held_out, labelling)
+        known, found = (label_keys(table, labelling) for table in (train, held_out))
+        if not known & found:
+            raise NewsdeskError(
+                f"{held_out.name} has no usable label: it has {listing(sorted(found), 5)}, and the "
+                f"training rows have {listing(sorted(known), 5)}. Spell them alike."
+            )
 
     @classmethod
     def read(cls, table: Table, labelling: Labelling) -> Labels:
@@ -53,11 +91,7 @@ class Classes(Choices):
     @classmethod
     def describe(cls, labels: Labels) -> list[str]:
         counts = np.bincount(labels.values[:, 0].astype(int))
-        shown = [
-            f"{excerpt(labels.spellings[0][at], 40)} ({counts[at]:,})"
-            for at in np.argsort(-counts, kind="stable")
-        ]
-        return [f"{plural(len(shown), 'class')}: {listing(shown, 5)}"]
+        return [by_frequency(labels.spellings[0], counts, "class")]
 
     @classmethod
     def fit(
@@ -72,10 +106,7 @@ class Classes(Choices):
             raise NewsdeskError(
                 f'Every training row is "{excerpt(every[0])}". A model needs two classes.'
             )
-        readable = {folded(label): name for label, name in labelling.classes.items()}
-        names = tuple(readable.get(folded(label), label) for label in every)
-        if len(set(names)) < len(names):
-            raise NewsdeskError("corpus.classes gives two classes the same name.")
+        names = readable_names(every, labelling)
         task = cls.of_indices(labels.columns[0], every[:seen], indices[train], names, every[seen:])
         return task, indices[:, None].astype(np.float64)
 
@@ -225,8 +256,11 @@ class Classes(Choices):
         return [(self.names[yes], outputs[:, yes], targets[:, 0] == yes)]
 
     def advice(self, breakdown: dict[str, Scores]) -> list[str]:
-        missed = super().advice(breakdown)
-        return missed and [*missed, "A higher train.rare_lift favours rare classes."]
+        """A lift does nothing for a class that training lacked, or that is not rare."""
+        shares = zip(self.shown, self.prior, strict=True)
+        rare = {name for name, share in shares if share <= RARE_SHARE * max(self.prior)}
+        lift = ["A higher train.rare_lift favours rare classes."]
+        return super().advice(breakdown) + (lift if rare & set(missed(breakdown)) else [])
 
     def opinion(self, outputs: np.ndarray, decided: np.ndarray) -> str:
         return f"{self.classes[decided[0]]} ({outputs.max():.0%})"
@@ -251,13 +285,13 @@ class Classes(Choices):
         return str(actual)
 
     def _weights(self, given: Mapping[str, float]) -> np.ndarray:
-        index = {folded(label): at for at, label in enumerate(self.outputs)}
+        index = {label_key(label): at for at, label in enumerate(self.outputs)}
         weights = np.ones(len(self.classes))
         for label, weight in given.items():
-            if folded(label) not in index:
+            if label_key(label) not in index:
                 raise NewsdeskError(
                     f'train.class_weights names "{label}", which is not a class. The classes '
                     f"are: {listing(self.outputs)}."
                 )
-            weights[index[folded(label)]] = weight
+            weights[index[label_key(label)]] = weight
         return weights

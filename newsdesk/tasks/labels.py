@@ -10,9 +10,10 @@ import numpy as np
 from newsdesk import limits
 from newsdesk.cells import Names, Table, folded
 from newsdesk.errors import NewsdeskError
-from newsdesk.messages import excerpt, listing
+from newsdesk.messages import excerpt, listing, plural
 
 _NO = ("no", "n", "false")
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]*)[.,]00?")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
 
@@ -23,6 +24,7 @@ class Labelling:
     columns: Names
     classes: Mapping[str, str] = field(default_factory=dict)
     decimal: str | None = None
+    tag_separator: str | None = None
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,11 @@ class Labels:
     values: np.ndarray  # (rows, columns): indices into `spellings`, or numbers to predict
     spellings: tuple[Names, ...]  # each column's labels in order; empty for numbers
     notes: tuple[str, ...]
+    joined: dict[str, list[str]] | None = None  # the one column, if `columns` are the tags in it
 
     def cleaned(self) -> dict[str, list[str]]:
         """The label columns, with each label in its one spelling."""
-        return {
+        return self.joined or {
             name: [spellings[index] for index in column.astype(int).tolist()]
             for name, spellings, column in zip(
                 self.columns, self.spellings, self.values.T, strict=False
@@ -42,16 +45,27 @@ class Labels:
         }
 
 
+def label_key(label: str) -> str:
+    """Equal for the spellings of one label. A 1 comes back from pandas as 1.0; 007 is a code."""
+    key = folded(label)
+    return whole[1] if (whole := _WHOLE.fullmatch(key)) else key
+
+
+def label_keys(table: Table, labelling: Labelling) -> set[str]:
+    return {label_key(cell) for name in labelling.columns for cell in set(table[name])}
+
+
 def read_words(table: Table, labelling: Labelling, yes_or_no: bool) -> Labels:
     columns = tuple(map(table.find, labelling.columns))
     notes: list[str] = []
     values, spellings = [], []
     for name in columns:
-        labels, index = _merge(table[name], labelling.classes, yes_or_no, notes)
+        labels, index = merge_spellings(table[name], labelling.classes, yes_or_no, notes)
         if yes_or_no and len(labels) > 2:
             raise NewsdeskError(
                 f'Column "{name}" has {len(labels):,} different labels ({listing(labels, 5)}). '
-                "Each label column of a multilabel task needs two."
+                "Each label column of a multilabel task needs two, unless its cells are lists of "
+                "tags, or corpus.tag_separator says what joins them."
             )
         check_classes(name, labels, len(table))
         values.append(np.fromiter(map(index.__getitem__, table[name]), np.float64, len(table)))
@@ -64,32 +78,48 @@ def in_order(counts: Mapping[str, int], first: Iterable[str], yes_last: bool) ->
 
     With `yes_last`, words go by what they mean instead: a no, the commoner, then the rarer.
     """
-    rank = {folded(label): at for at, label in enumerate(first)}
+    rank = {label_key(label): at for at, label in enumerate(first)}
     numeric = all(_NUMBER.fullmatch(label) for label in counts)
 
     def place(label: str) -> tuple[object, ...]:
-        key = folded(label)
+        key = label_key(label)
         meaning = (key not in _NO, -counts[label]) if yes_last else ()
         return rank.get(key, len(rank)), float(key) if numeric else meaning, key
 
     return sorted(counts, key=place)
 
 
-def _merge(
+def merge_spellings(
     cells: list[str], first: Iterable[str], yes_last: bool, notes: list[str]
 ) -> tuple[Names, dict[str, int]]:
     """The labels in order, and each spelling's index. A label keeps its commonest spelling."""
     alike: dict[str, list[str]] = {}
     counts: Counter[str] = Counter()
     for spelling, count in Counter(cells).most_common():
-        counts[folded(spelling)] += count
-        alike.setdefault(folded(spelling), []).append(spelling)
+        counts[label_key(spelling)] += count
+        alike.setdefault(label_key(spelling), []).append(spelling)
+    for key, spellings in alike.items():
+        spellings.sort(key=lambda spelling: folded(spelling) != key)  # 1 before 1.0
     keys = in_order(counts, first, yes_last)
     for spellings in (alike[key] for key in keys if len(alike[key]) > 1):
         quoted = listing([f'"{spelling}"' for spelling in spellings])
         notes.append(f'Merged the labels {quoted} into "{excerpt(spellings[0].strip())}".')
     index = {spelling: at for at, key in enumerate(keys) for spelling in alike[key]}
     return tuple(alike[key][0].strip() for key in keys), index
+
+
+def readable_names(labels: Names, labelling: Labelling) -> Names:
+    readable = {label_key(label): name for label, name in labelling.classes.items()}
+    names = tuple(readable.get(label_key(label), label) for label in labels)
+    if len(set(names)) < len(names):
+        raise NewsdeskError("corpus.classes gives two classes the same name.")
+    return names
+
+
+def by_frequency(labels: Names, counts: np.ndarray, noun: str) -> str:
+    order = np.argsort(-counts, kind="stable")
+    shown = [f"{excerpt(labels[at], 40)} ({counts[at]:,})" for at in order]
+    return f"{plural(len(shown), noun)}: {listing(shown, 5)}"
 
 
 def check_classes(column: str, labels: Names, rows: int) -> None:

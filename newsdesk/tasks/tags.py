@@ -1,15 +1,18 @@
 """Each row has a yes or a no for each of several tags."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from newsdesk.cells import Names, Table, folded
+from newsdesk.cells import Names, Table
 from newsdesk.errors import NewsdeskError
+from newsdesk.messages import plural
 from newsdesk.tasks.choices import ACTUAL, CLAIMED, HITS, Choices
-from newsdesk.tasks.labels import Labelling, Labels, in_order, read_words
+from newsdesk.tasks.joined import is_joined, read_joined
+from newsdesk.tasks.labels import Labelling, Labels, by_frequency, in_order, label_key, read_words
 from newsdesk.tasks.metrics import DIGITS, sums_by_block
 from newsdesk.tasks.task import Field, Predicted
 
@@ -27,18 +30,35 @@ class Tags(Choices):
     charts = ("roc",)
 
     @classmethod
+    def conflicts(cls, labelling: Labelling) -> Iterator[str]:
+        if len(labelling.columns) > 1:
+            yield from super().conflicts(labelling)
+
+    @classmethod
     def completed(cls, table: Table, labelling: Labelling) -> tuple[Table, np.ndarray]:
         """In a column that has only ticks and blanks, a blank is a no."""
+        if is_joined(table, labelling):
+            return super().completed(table, labelling)
         columns = dict(table.columns)
         for name in map(table.find, labelling.columns):
-            answers = set(map(folded, set(columns[name])))
+            answers = set(map(label_key, set(columns[name])))
             if len(answers) == 2 and "" in answers and "no" not in answers:
                 columns[name] = [cell if cell.strip() else "no" for cell in columns[name]]
         return super().completed(Table(columns, table.name), labelling)
 
     @classmethod
     def read(cls, table: Table, labelling: Labelling) -> Labels:
+        if is_joined(table, labelling):
+            return read_joined(table, labelling)
         return read_words(table, labelling, yes_or_no=True)
+
+    @classmethod
+    def describe(cls, labels: Labels) -> list[str]:
+        if not labels.joined:
+            return []
+        several = int((labels.values.sum(axis=1) > 1).sum())
+        found = by_frequency(labels.columns, labels.values.sum(axis=0).astype(int), "tag")
+        return [found, f"{plural(several, 'row')} with more than one"]
 
     @classmethod
     def strata(cls, labels: Labels) -> tuple[np.ndarray, list[str]]:

@@ -17,8 +17,10 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 
 from newsdesk.cells import Names, Table
+from newsdesk.errors import NewsdeskError
+from newsdesk.messages import excerpt
 from newsdesk.records import Tagged
-from newsdesk.tasks.labels import Labelling, Labels
+from newsdesk.tasks.labels import Labelling, Labels, label_keys
 from newsdesk.tasks.metrics import Metric, Scores, rounded
 
 Loss = Literal[
@@ -71,12 +73,23 @@ class Task(Tagged):
     @classmethod
     def conflicts(cls, labelling: Labelling) -> Iterator[str]:
         """Mistakes in the settings of the labels."""
-        yield from ()
+        if labelling.tag_separator:
+            yield "corpus.tag_separator needs one label column, and corpus.task: multilabel."
 
     @classmethod
     def completed(cls, table: Table, labelling: Labelling) -> tuple[Table, np.ndarray]:
         """The table with the labels that it only implies, and `(rows,)` which rows have none."""
         return table, np.any(table.blank(labelling.columns), axis=0)
+
+    @classmethod
+    def check_held_out(cls, train: Table, held_out: Table, labelling: Labelling) -> None:
+        """Refuse a file whose labels are withheld, as a contest's test file has -1 throughout."""
+        known, found = (label_keys(table, labelling) for table in (train, held_out))
+        if len(found) == 1 < len(held_out) and not found & known:
+            raise NewsdeskError(
+                f'{held_out.name} has no usable label: every row has "{excerpt(min(found))}", '
+                "which no training row has. Leave the file out, and rows of train take its place."
+            )
 
     @classmethod
     @abstractmethod

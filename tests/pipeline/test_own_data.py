@@ -7,6 +7,7 @@ from newsdesk.cells import Table
 from newsdesk.tables.clean import write_csv
 from tests.conftest import HEADLINES
 from tests.projects import Project, run
+from tests.tables.forms import CASES
 
 
 @pytest.mark.parametrize(
@@ -102,3 +103,10 @@ def test_text_numbers_and_categories_together_predict_several_targets(
     project.dvc("repro")
     assert project.metrics("ngrams")["test"][metric] > 0.4
     assert (project.root / f"plots/ngrams/charts/{chart}.png").exists()
+
+
+def test_tags_in_one_cell_go_from_init_to_predict(tmp_path):
+    project = Project.init(tmp_path / "tags", "--data", CASES / "labels_joined.csv")
+    project.dvc("repro", "evaluate@ngrams")
+    done = project.run("newsdesk", "predict", "ngrams", "refund my invoice", "--format", "jsonl")
+    assert [json.loads(done.stdout)[tag] for tag in ("billing", "shipping")] == ["yes", "no"]

@@ -4,6 +4,7 @@ import pytest
 
 from tests.conftest import HEADLINES
 from tests.projects import Project
+from tests.tables.forms import CASES
 
 TABLE = "data/headlines.csv"
 STAGE = "download_corpus"
@@ -112,6 +113,15 @@ def test_ready_made_parts_reach_a_clone_before_any_run(tmp_path):
     clone.dvc("repro", STAGE)
     for part in ("train", "test"):
         assert (clone.root / f"data/corpus/{part}.csv").read_bytes() == HEADLINES.read_bytes()
+
+
+def test_a_folder_of_classes_reaches_a_clone(tmp_path):
+    project = Project.init(tmp_path / "mail", "--data", CASES / "by_class")
+    clone = clone_of(project, tmp_path / "clone")
+    clone.dvc("pull", "--allow-missing")
+    clone.dvc("repro", "split")
+    text = "bugs/001.txt"
+    assert has(clone, (CASES / "by_class" / text).read_text().strip(), f"data/corpus/{text}")
 
 
 def test_an_experiment_in_a_copy_sees_the_rows_that_are_not_recorded(project):

@@ -4,7 +4,6 @@ import copy
 import logging
 import os
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any
 
 from newsdesk import files
 from newsdesk.cells import Table
+from newsdesk.corpus.collect import copy_table
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.embeddings import EmbeddingSettings
 from newsdesk.git import git, identity_options
@@ -71,7 +71,7 @@ def create(folder: Path, blueprint: Blueprint, overrides: dict[str, Any]) -> lis
             if isinstance(source, Table):
                 write_csv(source, Path(name))
             else:
-                shutil.copyfile(source, name)
+                copy_table(source, Path(name))
         checked = check_params(parse_yaml(written[str(PARAMS)], str(PARAMS)), more=missing_sources)
         _start_history(checked.corpus.source)
     return [f"Made {folder}, with the variants {listing(list(checked.models))}."]

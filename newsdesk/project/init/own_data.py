@@ -6,19 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from newsdesk.cells import Table, concatenate
-from newsdesk.corpus.rows import clean_rows, layout_of
+from newsdesk.cells import Names, Table, concatenate
+from newsdesk.corpus.rows import clean_rows, layout_of, open_corpus
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.ngrams import NgramSettings
 from newsdesk.messages import listing, plural
 from newsdesk.project.init.blueprint import Blueprint, inline, params_with
+from newsdesk.project.init.label_forms import tag_separator
 from newsdesk.project.init.survey import Roles, assign_roles, choose_id, guess_task
 from newsdesk.records import flatten
 from newsdesk.settings.check import check_section
 from newsdesk.settings.corpus import Corpus
 from newsdesk.settings.recommended import baseline_training, column_training, ngram_training
 from newsdesk.settings.training import Training
-from newsdesk.tables.reader import read_table
+from newsdesk.tables.decoding import if_legacy
+from newsdesk.tables.reader import encoding_of
+from newsdesk.tasks import TaskKind
 from newsdesk.tasks.labels import Labels
 
 BASELINE_STEPS = 3_000_000
@@ -39,14 +42,14 @@ def from_data(sources: dict[str, Path], named: Roles, overrides: dict[str, Any])
         named,
         **{role.name: getattr(draft, role.name) for role in fields(Roles) if role.name in stated},
     )
-    tables = {
-        part: read_table(path, named.inputs + named.label, layout_of(draft))
-        for part, path in sources.items()
-    }
+    legacy = next(filter(if_legacy, _encodings(sources, draft)), None)
+    draft = replace(draft, encoding=draft.encoding or legacy)
+    blocks, left_out = open_corpus(sources, named.inputs + named.label, layout_of(draft))
+    tables = {part: concatenate(each) for part, each in blocks.items()}
 
     spared = (str(overrides["split.group"]),) if overrides.get("split.group") else ()
     roles, reasons = assign_roles(tables["train"], named, draft.decimal, spared + tuple(draft.keep))
-    task = stated.get("task") or guess_task(tables["train"], roles.label, draft.decimal)
+    task, separator = _task(tables["train"], roles.label, draft, stated.get("task"))
     if any("${" in name for name in roles.inputs + roles.label + roles.id):
         raise NewsdeskError("DVC does not allow ${ in params.yaml. Rename that column.")
     if len(sources) == 1:
@@ -54,17 +57,16 @@ def from_data(sources: dict[str, Path], named: Roles, overrides: dict[str, Any])
         data = {source: sources["train"]}
     else:
         source = "data/corpus"
-        data = {
-            f"{source}/{part}{''.join(path.suffixes[-2:]) or '.txt'}": path
-            for part, path in sources.items()
-        }
+        data = {f"{source}/{part}{_ending(path)}": path for part, path in sources.items()}
     roles = replace(roles, id=choose_id(concatenate(tables.values()), roles))
-    corpus = replace(draft, source=source, task=task, **asdict(roles))
+    corpus = replace(draft, source=source, task=task, tag_separator=separator, **asdict(roles))
 
     rows = clean_rows({part: [table] for part, table in tables.items()}, corpus)
     labels = corpus.task_type.read(rows.table, corpus.labelling)
     notes = (
         *_findings(rows.table, [path.name for path in sources.values()], corpus, labels),
+        *(f"  encoding: {encoding}" for encoding in _encodings(sources, corpus)),
+        *left_out,
         *reasons,
         *rows.notes,
         *labels.notes,
@@ -72,8 +74,32 @@ def from_data(sources: dict[str, Path], named: Roles, overrides: dict[str, Any])
     return Blueprint(params_with(_sections(corpus, len(rows.table))), dict(data), notes)
 
 
+def _task(
+    table: Table, labels: Names, draft: Corpus, stated: TaskKind | None
+) -> tuple[TaskKind, str | None]:
+    """The task, and what joins the tags of a cell."""
+    separator = draft.tag_separator
+    if len(labels) == 1 and not separator and stated in (None, "multilabel"):
+        separator = tag_separator(table, labels[0], draft.decimal, has_tags=bool(stated))
+    if separator:
+        return stated or "multilabel", separator
+    return stated or guess_task(table, labels, draft.decimal), None
+
+
+def _encodings(sources: dict[str, Path], corpus: Corpus) -> list[str]:
+    """Those that the text files are read in, each once."""
+    found = (encoding_of(path, layout_of(corpus)) for path in sources.values())
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def _ending(path: Path) -> str:
+    return "" if path.is_dir() else "".join(path.suffixes[-2:]) or ".txt"
+
+
 def _plain_name(path: Path) -> str:
     """Names that would clash with a stage's output, or mean something to DVC, are changed."""
+    if path.is_dir():
+        return "corpus"
     name = path.name.replace("$", "_").lstrip(".")
     return name if "." in name and not name.endswith((".yaml", ".yml", ".dvc")) else f"{name}.txt"
 

@@ -8,9 +8,12 @@ import numpy as np
 from newsdesk.cells import Names, Table, folded
 from newsdesk.errors import NewsdeskError
 from newsdesk.messages import excerpt, listing
-from newsdesk.numerals import decimal_mark, parse_numbers
+from newsdesk.numerals import decimal_mark, is_number, parse_numbers
+from newsdesk.project.init.label_forms import bookkeeping, label_column
 from newsdesk.project.init.screening import recodes, unfit_as_input
 from newsdesk.tasks import TaskKind
+from newsdesk.tasks.joined import listed
+from newsdesk.tasks.labels import label_key
 
 MOST_NUMBERED_CLASSES = 20
 ROWS_PER_NUMBERED_CLASS = 4
@@ -41,18 +44,14 @@ def assign_roles(
 
     With no input named, all are inputs but IDs, dates, personal data and copies of the label.
     """
-    if not named.label and "label" not in map(folded, table.columns):
-        raise NewsdeskError(
-            f"Name the column to predict with --label: {listing(list(table.columns))}."
-        )
-    label = tuple(table.find(name, "--label") for name in named.label or ("label",))
+    label = tuple(table.find(name, "--label") for name in named.label or (label_column(table),))
     found = {
         role: [table.find(name, f"--{role}") for name in getattr(named, role)]
         for role in ("text", "numeric", "categorical")
     }
     ids, reasons = tuple(table.find(name, "--id") for name in named.id), []
     if not named.inputs:
-        taken = {*label, *ids, *map(table.find, spared)}
+        taken = {*label, *ids, *map(table.find, spared), *bookkeeping(table)}
         for name in (name for name in table.columns if name not in taken):
             if not (role := _role(name, table[name], decimal)):
                 continue
@@ -97,9 +96,11 @@ def choose_id(table: Table, roles: Roles) -> Names:
 
 
 def guess_task(table: Table, labels: Names, decimal: str | None) -> TaskKind:
-    numbers = [_numbers(name, table[name], decimal) for name in labels]
+    if len(labels) == 1 and (lists := listed(table[labels[0]])):
+        return "multilabel" if max(map(len, lists.values())) > 1 else "classification"
+    numbers = [_label_numbers(name, table[name], decimal) for name in labels]
     if len(labels) > 1:
-        if all(len({folded(cell) for cell in set(table[name])} - {""}) <= 2 for name in labels):
+        if all(len({label_key(cell) for cell in set(table[name])} - {""}) <= 2 for name in labels):
             return "multilabel"
         if all(values is not None for values in numbers):
             return "regression"
@@ -147,6 +148,14 @@ def _numbers(name: str, cells: list[str], decimal: str | None) -> np.ndarray | N
         return None
     values = parse_numbers(cells, name, mark)
     return values[~np.isnan(values)]
+
+
+def _label_numbers(name: str, cells: list[str], decimal: str | None) -> np.ndarray | None:
+    """A word among numbered classes is one more class, so the numbers alone show the task."""
+    if not decimal_mark(cells, name, decimal):
+        return None
+    numbers = set(filter(is_number, set(cells)))
+    return _numbers(name, [cell if cell in numbers else "" for cell in cells], decimal)
 
 
 def _counts_rows(values: np.ndarray) -> bool:
