@@ -120,8 +120,10 @@ def test_a_folder_of_classes_reaches_a_clone(tmp_path):
     clone = clone_of(project, tmp_path / "clone")
     clone.dvc("pull", "--allow-missing")
     clone.dvc("repro", "split")
-    text = "bugs/001.txt"
-    assert has(clone, (CASES / "by_class" / text).read_text().strip(), f"data/corpus/{text}")
+    restored, original = (
+        each / "bugs/001.txt" for each in (clone.root / "data/corpus", CASES / "by_class")
+    )
+    assert restored.read_bytes() == original.read_bytes()
 
 
 def test_an_experiment_in_a_copy_sees_the_rows_that_are_not_recorded(project):
