@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from newsdesk.estimator import TextClassifier
     from newsdesk.model.folder import load
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 __all__ = ["NewsdeskError", "TextClassifier", "load"]
 
 # Imported on first use, so that loading a model does not pay for scikit-learn.

@@ -70,7 +70,7 @@ def init(
 
 
 def pin() -> None:
-    """Pin the project to the installed newsdesk.
+    """Bring the project up to the installed newsdesk, and say what changed.
 
     The next dvc repro re-runs the stages whose code has changed.
 
@@ -78,11 +78,8 @@ def pin() -> None:
     Example:
       newsdesk pin && dvc repro
     """
-    from newsdesk import __version__
-    from newsdesk.project.init.blueprint import PIPELINE
-    from newsdesk.project.upgrade import move_pin
+    from newsdesk.project.upgrade import upgrade
     from newsdesk.settings.paths import root
 
-    for name in move_pin(root()):
-        print(f"Kept your edited {name}. Compare it with the new {PIPELINE / name}")
-    print(f"Pinned newsdesk {__version__}. Next: dvc repro")
+    for line in upgrade(root()):
+        print(line)

@@ -1,70 +1,84 @@
-"""Writing the pipeline's files into a project, with the pin of the library that they came from."""
+"""`newsdesk pin`: bringing a project up to the installed library."""
 
-import hashlib
-import json
-from importlib import metadata
+import csv
+import io
+from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import urlsplit
+
+import numpy as np
 
 from newsdesk import __version__, files
+from newsdesk.corpus.identity import id_columns
+from newsdesk.corpus.parts import load_part
 from newsdesk.errors import NewsdeskError
-from newsdesk.project.init.blueprint import PIPELINE
-from newsdesk.settings.paths import PIN
-from newsdesk.settings.pin import identity, read_pin
+from newsdesk.escapes import write_sheet
+from newsdesk.messages import listing
+from newsdesk.model.folder import FORMAT
+from newsdesk.project.init.blueprint import dump, editable, inline
+from newsdesk.project.pipeline import pin_text, replace_pipeline
+from newsdesk.review.comparison.answers import read_predictions
+from newsdesk.settings.check import check_section
+from newsdesk.settings.corpus import Corpus
+from newsdesk.settings.documents import read_yaml
+from newsdesk.settings.paths import PARAMS, PIN, PLOTS, SPLIT
+from newsdesk.settings.pin import read_pin
+from newsdesk.settings.training import Training
 
 
-def pipeline_files() -> dict[str, bytes]:
-    """Those that belong to a version of the library, by their path in a project."""
-    patterns = ("dvc.yaml", "stages/*.py", "stages/plots/*.json", ".github/workflows/review.yml")
-    paths = (path for pattern in patterns for path in sorted(PIPELINE.glob(pattern)))
-    return {path.relative_to(PIPELINE).as_posix(): path.read_bytes() for path in paths}
-
-
-def pin_text() -> str:
-    lines = ["# The newsdesk that made this project's results. pip install -r reads this file."]
-    lines += [f"# {key}: {value}" for key, value in identity().items()]
-    lines += [
-        requirement(),
-        "",
-        "# The files that `newsdesk pin` replaces unless they were edited:",
-    ]
-    lines += [f"# file {name}: {_hash(content)}" for name, content in pipeline_files().items()]
-    return "\n".join(lines) + "\n"
-
-
-def move_pin(root: Path) -> list[str]:
-    """Pin the installed library. Returns the pipeline files that keep the user's edits."""
+def upgrade(root: Path) -> Iterator[str]:
+    """Says what it changed. The pin moves last, so that an interrupted upgrade can be run again."""
     if not (root / PIN).exists():
         raise NewsdeskError(f"There is no {PIN} here. newsdesk's own checkout needs none.")
-    pinned, edited = read_pin(root), []
-    for name, content in pipeline_files().items():
-        path, before = root / name, pinned.get(f"file {name}")
-        now = _hash(path.read_bytes()) if path.exists() else None
-        if now == before:
-            files.write_bytes(path, content)
-        elif _hash(content) not in (now, before):
-            edited.append(name)
+    version = int(read_pin(root).get("format", 1))
+    if version > FORMAT:
+        raise NewsdeskError(
+            f"This project has format version {version}, and this newsdesk reads up to {FORMAT}. "
+            "Upgrade newsdesk."
+        )
+    if version == 1:
+        yield from _params_from_1(root)
+        yield from _predictions_from_1(root)
+    yield from replace_pipeline(root)
     files.write_text(root / PIN, pin_text())
-    return edited
+    yield f"Pinned newsdesk {__version__}. Next: dvc repro"
 
 
-def requirement() -> str:
-    """How pip got this library. Never its bare name, which on an index may be someone else's."""
-    try:
-        origin = json.loads(metadata.distribution("newsdesk").read_text("direct_url.json") or "")
-    except (metadata.PackageNotFoundError, ValueError):
-        return f"# Write where pip finds newsdesk {__version__}: newsdesk @ git+URL@COMMIT"
-    parts = urlsplit(origin["url"])
-    host = (
-        parts.netloc
-        if parts.username == "git" and not parts.password
-        else parts.netloc.rpartition("@")[2]
+def _params_from_1(root: Path) -> list[str]:
+    written = (root / PARAMS).read_text("utf-8")
+    corpus: Corpus = check_section(
+        Corpus, read_yaml(root / PARAMS).get("corpus"), f"{PARAMS}: corpus"
     )
-    url = f"{parts.scheme}://{host}{parts.path}"
-    if vcs := origin.get("vcs_info"):
-        url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
-    return f"newsdesk @ {url}"
+    params, notes = editable(written), []
+    if not corpus.id and (root / SPLIT / "train.csv").exists():
+        # These are the cells that format 1 hashed, so review can pair rows across the upgrade.
+        columns = id_columns(load_part(root / SPLIT, "train"), corpus)
+        params["corpus"].insert(1, "id", editable(inline(list(columns))))
+        notes.append(f"Set corpus.id to {listing(columns, 8)}, so that every row keeps its part.")
+    elif not corpus.id:
+        notes.append(
+            f"Left corpus.id unset, as {SPLIT} is not here. Set it to the table's present columns "
+            "but the labels, or a new column will give every row a new identity."
+        )
+    sections = {"train": params.get("train") or {}} | {
+        f"models.{name}": each for name, each in params["models"].items()
+    }
+    for name, section in sections.items():
+        for key in corpus.task_type.refused():
+            if section.get(key, getattr(Training, key)) != getattr(Training, key):
+                del section[key]
+                notes.append(f"Removed {name}.{key}, which did nothing for {corpus.task}.")
+    files.write_text(root / PARAMS, dump(params))
+    return notes
 
 
-def _hash(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:12]
+def _predictions_from_1(root: Path) -> Iterator[str]:
+    """They held each number to predict."""
+    for path in sorted((root / PLOTS).glob("*/predictions.csv")):
+        name, text = path.relative_to(root).as_posix(), path.read_text("utf-8")
+        parts = read_predictions(text, name)
+        if "actual" in text.partition("\n")[0] and any(each.private for each in parts.values()):
+            header, *lines = csv.reader(io.StringIO(text))
+            errors = np.concatenate([each.predicted.T.ravel() for each in parts.values()]).tolist()
+            rows = ([*line[:-2], error] for line, error in zip(lines, errors, strict=True))
+            write_sheet(path, [*header[:-2], "error"], rows)
+            yield f"Took the targets out of {name}. Earlier commits still hold them."

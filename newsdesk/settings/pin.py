@@ -8,7 +8,7 @@ from newsdesk.errors import NewsdeskError
 from newsdesk.fingerprint import library_hash
 from newsdesk.settings.paths import PIN
 
-_LINE = re.compile(r"^# (version|code|file [^:]+): (.*?)\s*$", re.MULTILINE)
+_LINE = re.compile(r"^# (version|code|format|file [^:]+): (.*?)\s*$", re.MULTILINE)
 
 
 def identity() -> dict[str, str]:

@@ -148,7 +148,7 @@ class Task(Tagged):
     @classmethod
     def refused(cls) -> Names:
         """The keys of `train` that would do nothing."""
-        return ("class_weights",)
+        return ("class_weights", "rare_lift")
 
     def width(self, loss: Loss) -> int:
         """The scores that a network needs."""

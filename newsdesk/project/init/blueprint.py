@@ -32,7 +32,7 @@ def params_with(sections: str) -> Any:
     sections += f"library: {PIN}  # the version of newsdesk that made the results\n"
     given = {match[1]: match[0] for match in _SECTION.finditer(sections)}
     base = (PIPELINE / PARAMS).read_text("utf-8")
-    return _yaml().load(_SECTION.sub(lambda match: given.get(match[1], match[0]), base))
+    return editable(_SECTION.sub(lambda match: given.get(match[1], match[0]), base))
 
 
 def parse_overrides(assignments: Sequence[str]) -> dict[str, Any]:
@@ -66,6 +66,11 @@ def override(params: Any, overrides: dict[str, Any]) -> None:
             if not isinstance(section, dict):
                 raise NewsdeskError(f"--set {key}: {parent} is a value, and has no keys.")
         section[last] = value
+
+
+def editable(text: str) -> Any:
+    """YAML that `dump` writes back with its comments."""
+    return _yaml().load(text)
 
 
 def dump(params: Any) -> str:

@@ -19,8 +19,8 @@ from newsdesk.messages import listing
 from newsdesk.project.configure import missing_sources
 from newsdesk.project.init.blueprint import PIPELINE, Blueprint, dump, override
 from newsdesk.project.own_table import is_own, record_table
+from newsdesk.project.pipeline import pin_text, pipeline_files
 from newsdesk.project.repository import set_up_merging
-from newsdesk.project.upgrade import pin_text, pipeline_files
 from newsdesk.settings.documents import parse_yaml
 from newsdesk.settings.params import check_params
 from newsdesk.settings.paths import PARAMS, PIN
