@@ -124,3 +124,17 @@ def test_its_defaults_keep_up_with_a_tuned_svm_and_are_calibrated(shared, corpus
     assert model.score(texts.test, texts.truth) >= peer - 0.005
     truth = np.searchsorted(model.classes_, texts.truth)
     assert calibration_error(model.predict_proba(texts.test), truth) < 0.03
+
+
+def test_a_frame_must_have_the_column_that_was_fitted_on():
+    model = TextClassifier().fit(pd.DataFrame({"subj": ["x"] * 4, "text": TEXTS}), [0, 1] * 2)
+    assert model.predict(pd.DataFrame({"id": ["hen"], "text": ["fox"]})).tolist() == [0]
+    with pytest.raises(NewsdeskError, match='fitted on the column "text", but got id'):
+        model.predict(pd.DataFrame({"id": ["fox"]}))
+
+
+@pytest.mark.parametrize("container", [list, np.array, pd.Series, pd.DataFrame])
+def test_numbers_are_not_read_as_words(container):
+    with pytest.raises(NewsdeskError, match="got numbers"):
+        TextClassifier().fit(container([1.5, 2.0, 1.5, 2.0]), [0, 1] * 2)
+    assert len(TextClassifier().fit(TEXTS, [0, 1] * 2).predict(container([np.nan]))) == 1

@@ -1,6 +1,7 @@
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from newsdesk.cells import Table
@@ -137,3 +138,33 @@ def test_regression_statistics_leave_out_the_test_rows(split_up):
 def test_unusable_labels_are_refused_with_the_cause(split_up, labels, settings, message):
     with pytest.raises(NewsdeskError, match=message):
         split_up(labels, **settings)
+
+
+def numeric_split(folder, columns):
+    write_csv(
+        Table({name: list(map(str, cells)) for name, cells in columns.items()}), folder / "a.csv"
+    )
+    corpus = replace(CORPUS, text=(), numeric=("x", "y"), id=("id",))
+    return split_corpus({"all": folder / "a.csv"}, corpus, Split())
+
+
+def test_copies_of_numeric_rows_stay_on_one_side_and_in_one_fold(tmp_path):
+    x, y, labels = np.tile(np.random.default_rng(0).random((3, 400)), 3)
+    split = numeric_split(tmp_path, {"id": range(1200), "x": x, "y": y, "label": labels > 0.5})
+    assert sum(len(set(table["x"])) for table in split.tables.values()) == 400
+    learnt = split.tables["train"]["x"] + split.tables["valid"]["x"]
+    assert len(set(zip(learnt, split.targets.folds, strict=True))) == len(set(learnt))
+
+
+def test_rows_that_agree_by_chance_are_no_copies(tmp_path):
+    x, y = np.random.default_rng(0).integers(2, size=(2, 400))
+    split = numeric_split(tmp_path, {"id": range(400), "x": x, "y": y, "label": x ^ y})
+    assert [len(table) for table in split.tables.values()] == [320, 40, 40]
+
+
+@pytest.mark.parametrize(
+    ("rows", "valid", "folded"), [(200, 0.1, 180), (200, 0, None), (2500, 0.4, None)]
+)
+def test_a_small_valid_part_gives_way_to_folds(split_up, rows, valid, folded):
+    folds = split_up(["a", "b"] * (rows // 2), split=Split(valid)).targets.folds
+    assert folds is None if folded is None else np.bincount(folds).tolist() == [folded / 5] * 5

@@ -10,7 +10,7 @@ from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.vectors.mean import MeanVectors
 from newsdesk.model import export
-from tests.models import KINDS
+from tests.models import KINDS, trained
 from tests.projects import run
 
 LOAD = """
@@ -70,3 +70,20 @@ def test_only_an_earlier_export_is_replaced(models, tmp_path):
         with pytest.raises(NewsdeskError, match="something other than a model"):
             export.save(models["ngrams"], tmp_path / folder)
     assert (tmp_path / "model/notes.txt").read_text() == "mine"
+
+
+def test_an_export_holds_no_card_number_address_or_category_in_clear(table, tmp_path):
+    cards = [f"4111 {1000 + row % 50} 4111{row % 50:012}" for row in range(len(table))]
+    texts = [
+        f"{text} {card} from jdoe{'xyz'[row % 3]}@corpmail.org"
+        for row, (text, card) in enumerate(zip(table["text"], cards, strict=True))
+    ]
+    rows = Table(
+        table.columns | {"text": texts, "case": [f"{desk}@corpmail.org" for desk in table["desk"]]}
+    )
+    export.save(export.standalone(trained("multilabel", rows)), tmp_path / "model")
+    stored = b"".join(path.read_bytes() for path in (tmp_path / "model").iterdir())
+    assert [
+        secret for secret in (b"41110000", b"\n1007", b"jdoe", b"corpmail") if secret in stored
+    ] == []
+    assert {"from", "shares"} <= set(newsdesk.load(tmp_path / "model").featurizer.common_words())

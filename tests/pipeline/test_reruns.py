@@ -9,6 +9,8 @@ from tests.conftest import HEADLINES
 from tests.projects import ROOT, Project
 from tests.server import Reply, Server
 
+SETTINGS_OF_OTHERS = [f"newsdesk/settings/{name}.py" for name in ("review", "sweep", "params")]
+
 
 def stages(*kinds, of=("ngrams", "bow")):
     return {f"{kind}@{name}" for kind in kinds for name in of}
@@ -47,7 +49,7 @@ def test_another_library_stops_until_the_pin_moves_and_then_reruns_what_it_chang
     for name in ("newsdesk", "stages", ".github"):
         shutil.copytree(ROOT / name, tmp_path / "library" / name)
     shutil.copy(ROOT / "dvc.yaml", tmp_path / "library")
-    for name in ("newsdesk/evaluation/charts/variant.py", "stages/report.py"):
+    for name in ("newsdesk/evaluation/results.py", "stages/report.py", *SETTINGS_OF_OTHERS):
         with (tmp_path / "library" / name).open("a") as file:
             file.write("# changed\n")
     other = {"PYTHONPATH": str(tmp_path / "library")}

@@ -1,4 +1,6 @@
 import gzip
+import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ from newsdesk.project.init.blueprint import dump, parse_overrides
 from newsdesk.project.init.bundled import from_preset
 from newsdesk.project.init.create import create
 from newsdesk.project.init.own_data import from_data
-from newsdesk.project.init.survey import Roles, assign_roles, guess_task
+from newsdesk.project.init.survey import Roles, assign_roles, choose_id, guess_task
 from newsdesk.settings.documents import parse_yaml
 from newsdesk.settings.params import check_params
 from newsdesk.tables.clean import write_csv
@@ -150,3 +152,56 @@ def test_nothing_is_overwritten_and_a_failure_leaves_nothing(tmp_path):
 def test_a_misspelt_preset_is_named():
     with pytest.raises(NewsdeskError, match="Did you mean iris"):
         from_preset("irs")
+
+
+def test_personal_data_and_copies_of_the_label_are_left_out_with_the_reason(headlines):
+    texts, labels = (each[:200] for each in headlines)
+    columns = table(
+        email=texts,
+        contact=[f"user{at % 40}@example.org" for at in range(200)],
+        pan=[4111_1111_1111_0000 + 977 * at for at in range(200)],
+        code=["betm".index(label) for label in labels],
+        queue=[f"{label}{at % 3}" for at, label in enumerate(labels)],
+        hint=[label if at % 4 else "e" for at, label in enumerate(labels)],
+        label=labels,
+    )
+    found, reasons = assign_roles(columns, Roles(), None, ())
+    assert found.inputs == ("email", "hint")
+    assert [re.match(r'Left out "(\w+)": it (\w+)', each).groups() for each in reasons] == [
+        ("contact", "looks"),
+        ("pan", "looks"),
+        ("code", "gives"),
+        ("queue", "gives"),
+    ]
+
+
+def test_a_number_to_predict_in_other_units_is_left_out():
+    price, size = RANDOM.random((2, 100))
+    columns = table(cents=price * 100, size=size + price, label=price)
+    assert assign_roles(columns, Roles(), None, ())[0].inputs == ("size",)
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"customer_id": [1, 2] * 15, "TicketID": range(30)}, ("TicketID",)),
+        ({"note": range(100, 400, 10)}, ("text",)),
+        (
+            {
+                "text": ["a b"] * 30,
+                "row": range(30),
+                "code": [0, 1] * 15,
+                "day": [at // 2 for at in range(30)],
+            },
+            ("text", "day"),
+        ),
+    ],
+)
+def test_a_row_is_known_by_an_id_or_else_by_the_fewest_steady_cells(columns, expected):
+    rows = table(**{"text": [f"text {at}" for at in range(30)], "label": "ab" * 15} | columns)
+    assert choose_id(rows, NAMED) == expected
+
+
+def test_an_id_that_rows_share_is_refused():
+    with pytest.raises(NewsdeskError, match=r"same in rows that differ.*split\.group"):
+        choose_id(table(text="ab", label="ab", customer="xx"), replace(NAMED, id=("customer",)))

@@ -18,6 +18,8 @@ def project(tickets, tmp_path):
 def test_branches_that_ran_merge_in_a_clone_and_are_stale_until_reproduced(project, tmp_path):
     clone = clone_of(project, tmp_path / "clone")
     clone.dvc("pull")
+    clone.set("train.seed", 0)  # so that both branches start from the layout that `set` writes
+    clone.commit()
     clone.run("git", "switch", "--quiet", "--create", "other")
     clone.set("models.bow.lr", 0.05)
     clone.dvc("repro", "evaluate@bow")
