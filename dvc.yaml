@@ -81,17 +81,16 @@ stages:
       metrics:
         - metrics/${key}.json: {cache: false}
       plots:
-        - plots/${key}/curves.csv: {cache: false, x: epoch, template: stages/plots/curves.json}
+        - plots/${key}/curves.csv: {cache: false, x: epoch}
         - plots/${key}/breakdown.csv: {cache: false, x: name, template: stages/plots/bars.json}
-        - plots/${key}/predictions.csv:
-            {cache: false, x: predicted, y: actual, template: "stages/plots/${corpus.task}.json"}
+        - plots/${key}/predictions.csv: {cache: false, template: stages/plots/histogram.json}
         - plots/${key}/charts: {cache: false}
 
   benchmark:
     cmd: python -m stages.benchmark
     deps: [data/settings/benchmark.json, "data/features/${benchmark.features}"]
     plots:
-      - plots/benchmark.csv: {cache: false, x: batch_size, template: stages/plots/benchmark.json}
+      - plots/benchmark.csv: {cache: false, x: batch_size, template: scatter}
       - plots/benchmark.png: {cache: false}
 
   audit:

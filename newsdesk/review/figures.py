@@ -1,145 +1,118 @@
-"""The geometry of the HTML page's charts. Its templates turn that into SVG."""
+"""The charts of the HTML page: the evaluate stage's panels, with the revision drawn in, as SVG."""
 
-import math
+import io
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
+import matplotlib
 import numpy as np
+from markupsafe import Markup
 
+from newsdesk.evaluation.charts import panels, style
 from newsdesk.review.comparison.answers import Answers
 from newsdesk.review.snapshots import Curves
 
-WIDTH, HEIGHT = 400, 250
-LEFT, RIGHT, TOP, BOTTOM = 52, 14, 10, 40
-_MOST_POINTS = 600
-_MOST_CLASSES = 150
-Points = list[tuple[float, float]]
+WIDTH, HEIGHT = 5.2, 3.3  # inches
+MOST_TARGETS, MOST_POINTS, MOST_PAIRS = 6, 600, 30
+FEW_CLASSES = 6  # a matrix of more takes the page's whole width
+_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+# page.css gives these colours for a light and for a dark screen.
+_VARIABLES = {
+    style.INK: "ink",
+    style.PAPER: "card",
+    style.LINE: "line",
+    style.BLUE: "blue",
+    style.ORANGE: "orange",
+    style.GREEN: "good",
+    style.RED: "bad",
+}
 
 
 @dataclass(frozen=True)
-class Axis:
+class Drawing:
     title: str
-    low: float
-    high: float
-    start: float  # where `low` is drawn
-    end: float
-
-    def at(self, value: float) -> float:
-        share = (value - self.low) / (self.high - self.low)
-        return round(self.start + share * (self.end - self.start), 1)
-
-    def ticks(self) -> list[tuple[float, str]]:
-        """Places and labels, at round values."""
-        rough = (self.high - self.low) / 5
-        unit = 10 ** math.floor(math.log10(rough))
-        step = next(unit * each for each in (1, 2, 5, 10) if unit * each >= rough)
-        step = max(step, 1) if self.title == "epoch" else step
-        steps = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        return [(self.at(each * step), f"{each * step:.5g}") for each in steps]
+    svg: Markup
+    remark: str = ""
+    is_wide: bool = False
 
 
-@dataclass(frozen=True)
-class Plot:
-    title: str
-    x: Axis
-    y: Axis
-    series: dict[str, Points]  # by "before", "now" and "train"
-    is_scatter: bool = False
-
-
-@dataclass(frozen=True)
-class Matrix:
-    """Cells are by the places of the actual and the predicted class in `names`."""
-
-    title: str
-    names: list[str]
-    totals: list[int]
-    cells: dict[tuple[int, int], int]
-    changes: dict[tuple[int, int], int]
-    left_out: int  # classes
-
-    def confusions(self) -> list[tuple[int, int]]:
-        """The cells off the diagonal, the fullest first."""
-        wrong = (cell for cell in self.cells if cell[0] != cell[1])
-        return sorted(wrong, key=lambda cell: (-self.cells[cell], cell))
-
-
-def curve_plots(before: Curves, after: Curves) -> list[Plot]:
-    plots = []
-    for measure in ("loss", "accuracy"):
-        part = "valid" if f"valid_{measure}" in after else "train"
-        column = f"{part}_{measure}"
+def curve_drawings(before: Curves, after: Curves) -> Iterator[Drawing]:
+    for metric in ("loss", "accuracy"):
+        part = "valid" if f"valid_{metric}" in after else "train"
         lines = {
-            "train": after.get(f"train_{measure}") if part == "valid" else None,
-            "before": before.get(column) if before != after else None,
-            "now": after.get(column),
+            "train": after.get(f"train_{metric}") if part == "valid" else None,
+            "before": before.get(f"{part}_{metric}") if before != after else None,
+            "now": after.get(f"{part}_{metric}"),
         }
-        series = {name: list(enumerate(each, 1)) for name, each in lines.items() if each}
-        if "now" in series:
-            plots.append(_plot(f"{part.capitalize()} {measure}", ("epoch", measure), series))
-    return plots
+        if lines["now"]:
+            drawn = {name: values for name, values in lines.items() if values}
+            svg = _svg(partial(panels.draw_epochs, metric=metric, lines=drawn))
+            yield Drawing(f"{part.capitalize()} {metric}", svg)
 
 
-def scatter_plots(after: Answers, before: Answers | None) -> list[Plot]:
-    """One for each target of a regression."""
-    sides = {"before": before, "now": after}
-    return [
-        _plot(
-            f"Predicted against actual {target}".strip(),
-            ("actual", "predicted"),
-            {
-                name: list(zip(each.actual[:, at], each.predicted[:, at], strict=True))
-                for name, each in sides.items()
-                if each
-            },
-            is_scatter=True,
-        )
-        for at, target in enumerate(after.task.targets)
-    ]
+def answer_drawings(after: Answers, before: Answers | None, part: str) -> Iterator[Drawing]:
+    """One for each target. Of many, those with the most error are kept."""
+    targets, sides = after.task.targets, {"before": before, "now": after}
+    remark = f"one of the {MOST_TARGETS} with most error" if len(targets) > MOST_TARGETS else ""
+    for at in sorted(np.argsort(-after.errors().sum(axis=0), kind="stable")[:MOST_TARGETS]):
+        pairs = {name: _pairs(each, at) for name, each in sides.items() if each}
+        subject = f"{part}: {targets[at]}" if targets[at] else part
+        if "predicted" not in after.task.charts:
+            yield _confusion(f"Confusion on {subject}", remark, pairs)
+        elif not after.relative:
+            svg = _svg(partial(panels.draw_predicted, points=pairs, most=MOST_POINTS))
+            yield Drawing(f"Predicted against actual on {subject}", svg, remark)
 
 
-def matrices(after: Answers, before: Answers | None) -> list[Matrix]:
-    """One for each label column. Of very many classes, those with the most mistakes are kept."""
-    found = []
-    for at, target in enumerate(after.task.targets):
-        new, old = (
-            Counter(zip(*(said[:, at] for said in each.spelled()), strict=True))
-            for each in (after, before or after)
-        )
-        totals = Counter(after.spelled()[0][:, at])
-        every = {name for cell in new | old for name in cell}
-        worst = sorted(every, key=lambda name: (new[name, name] - totals[name], name))
-        names = sorted(worst[:_MOST_CLASSES], key=lambda name: (name.casefold(), name))
-        place = {name: index for index, name in enumerate(names)}
-        kept = {(a, b): (place[a], place[b]) for a, b in new | old if a in place and b in place}
-        cells = {spot: new[cell] for cell, spot in kept.items() if new[cell]}
-        changes = {spot: new[cell] - old[cell] for cell, spot in kept.items()}
-        sizes = [totals[name] for name in names]
-        found.append(Matrix(target, names, sizes, cells, changes, len(every) - len(names)))
-    return found
+def most_confused(after: Answers, before: Answers | None) -> list[tuple[str, str, int, int]]:
+    """Where the matrix cannot show all: actual, predicted, rows, and the change in rows."""
+    if len(after.task.targets) > 1 or len(after.task.scored) <= panels.MOST_CLASSES:
+        return []
+    new, old = (Counter(map(tuple, _pairs(each, 0))) for each in (after, before or after))
+    wrong = sorted((pair for pair in new if pair[0] != pair[1]), key=lambda at: (-new[at], at))
+    return [(a, b, new[a, b], new[a, b] - old[a, b]) for a, b in wrong[:MOST_PAIRS]]
 
 
-def _plot(
-    title: str,
-    axes: tuple[str, str],
-    series: Mapping[str, Sequence[tuple[float, float]]],
-    is_scatter: bool = False,
-) -> Plot:
-    shown = {name: np.array(points, float)[_spaced(len(points))] for name, points in series.items()}
-    every = np.vstack(list(shown.values()))
-    across, up = (every, every) if is_scatter else every.T
-    x = Axis(axes[0], *_span(across), LEFT, WIDTH - RIGHT)
-    y = Axis(axes[1], *_span(up), HEIGHT - BOTTOM, TOP)
-    placed = {name: [(x.at(a), y.at(b)) for a, b in each.tolist()] for name, each in shown.items()}
-    return Plot(title, x, y, placed, is_scatter)
+def _pairs(answers: Answers, target: int) -> np.ndarray:
+    """`(rows, 2)`: actual and predicted."""
+    return np.column_stack([each[:, target] for each in answers.spelled()])
 
 
-def _spaced(count: int) -> np.ndarray:
-    return np.linspace(0, count - 1, min(count, _MOST_POINTS)).round().astype(int)
+def _confusion(title: str, remark: str, pairs: dict[str, np.ndarray]) -> Drawing:
+    sides = np.stack([pairs["now"], pairs.get("before", pairs["now"])])
+    names = sorted(set(sides.flat), key=lambda name: (name.casefold(), name))
+    places = np.vectorize({name: at for at, name in enumerate(names)}.get)(sides)
+    matrix = panels.Confusion.of(names, *places)
+    count, left = len(matrix.names), matrix.margins(WIDTH)[0]
+    is_wide = count > FEW_CLASSES or left > WIDTH / 2
+    width = left + max(0.38 * count, WIDTH) if is_wide else WIDTH
+    _, bottom, slanted = matrix.margins(width - left)
+    size = (width, bottom + max(0.34 * count, min(0.7 * count, 2.4)))
+    svg = _svg(
+        partial(panels.draw_confusion, matrix=matrix, slanted=slanted), size, left, bottom, 0
+    )
+    return Drawing(title, svg, remark or matrix.caption, is_wide)
 
 
-def _span(values: np.ndarray) -> tuple[float, float]:
-    low, high = float(np.min(values)), float(np.max(values))
-    margin = (high - low) * 0.04 or abs(high) * 0.04 or 1.0
-    return low - margin, high + margin
+def _svg(
+    draw: Callable[[Any], None],
+    size: tuple[float, float] = (WIDTH, HEIGHT),
+    left: float = 0.75,
+    bottom: float = 0.5,
+    top: float = 0.3,
+) -> Markup:
+    """Its text stays text, which matplotlib escapes, and its colours follow the page's."""
+    with style.canvas(size, left, bottom, top) as figure:
+        draw(figure.add_subplot())
+        matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "newsdesk"})
+        figure.savefig(file := io.StringIO(), format="svg", transparent=True, metadata=_NO_METADATA)
+    svg = file.getvalue()
+    # These names would recur on the page, and nothing reaches beyond its axes.
+    svg = re.sub(r'(?<=<g) id="[^"]*"| clip-path="url\(#\w+\)"', "", svg[svg.index("<svg") :])
+    for color, name in _VARIABLES.items():
+        svg = re.sub(rf"(fill|stroke): {color}", rf"\1: var(--{name})", svg)
+    return Markup(svg)

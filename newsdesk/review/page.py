@@ -32,8 +32,8 @@ class Section:
     """What the page shows of one variant, beyond its review."""
 
     variant: VariantReview
-    plots: list[figures.Plot]
-    matrices: list[figures.Matrix]
+    drawings: list[figures.Drawing]
+    confused: list[tuple[str, str, int, int]]
     rows: list[Row]
     left_out: int
 
@@ -54,7 +54,7 @@ def to_html(review: Review) -> str:
         lstrip_blocks=True,
         finalize=_visible,
     )
-    environment.globals.update(words=wording, figures=figures)
+    environment.globals.update(words=wording)
     style, script = ((_TEMPLATES / name).read_text("utf-8") for name in ("page.css", "page.js"))
     evidence = (each.comparison.judged.evidence for each in review.variants)
     ends = [abs(end) for each in evidence if each and each.interval for end in each.interval]
@@ -71,15 +71,13 @@ def to_html(review: Review) -> str:
 def _section(review: Review, variant: VariantReview) -> Section:
     answers, pair = variant.answers, variant.comparison.judged.pair
     before = pair.before if pair and pair.moved().any() else None
-    plots, matrices = figures.curve_plots(*variant.curves), []
-    if answers and "predicted" in answers.task.charts:
-        plots += [] if answers.relative else figures.scatter_plots(answers, before)
-    elif answers:
-        matrices = figures.matrices(answers, before)
+    drawings, confused = list(figures.curve_drawings(*variant.curves)), []
+    if answers:
+        drawings += figures.answer_drawings(answers, before, variant.comparison.part)
+        confused = figures.most_confused(answers, before)
     rows = _rows(review, variant)
-    return Section(
-        variant, plots, matrices, rows, sum(map(len, variant.examples.values())) - len(rows)
-    )
+    left_out = sum(map(len, variant.examples.values())) - len(rows)
+    return Section(variant, drawings, confused, rows, left_out)
 
 
 def _rows(review: Review, variant: VariantReview) -> list[Row]:

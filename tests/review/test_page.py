@@ -10,7 +10,7 @@ import pytest
 
 from newsdesk.review.assessment import review
 from newsdesk.review.page import to_html
-from tests.projects import environment
+from tests.projects import Project, environment
 from tests.review.sketches import HOSTILE, Sketch
 
 MANY = tuple(f"a_long_class_name_that_has_no_spaces_{number}" for number in range(77))
@@ -40,11 +40,16 @@ def show(browser, tmp_path):
 
     yield open_page
     page.close()
-    assert (requests, complaints) == ([file.as_uri()], [])
+    assert (set(requests), complaints) == ({file.as_uri()}, [])
 
 
 def visible(page):
     return sorted(page.locator(".mistakes li:visible .text").all_text_contents())
+
+
+def written(page, title):
+    """The texts in a chart."""
+    return page.locator(".drawing", has_text=title).locator("text").all_text_contents()
 
 
 def test_mistakes_can_be_filtered_by_class_outcome_and_text(show, tmp_path):
@@ -63,12 +68,48 @@ def test_mistakes_can_be_filtered_by_class_outcome_and_text(show, tmp_path):
 def test_the_page_has_curves_and_a_confusion_matrix_below_a_stale_warning(show, tmp_path):
     page = show(Sketch(tmp_path).worsened(30))
     assert "stale" in page.inner_text("main > :first-child")
-    assert page.locator(".plot polyline:visible").count() == 3
-    cells = [cell.split() for cell in page.locator(".counts :is(.hit, .miss)").all_inner_texts()]
-    assert cells == [["62", "-15"], ["15", "+15"], ["15", "+15"], ["62", "-15"]]
+    assert written(page, "Valid loss")[-3:] == ["train", "before", "now"]
+    assert written(page, "Confusion")[-8:] == ["62", "-15", "15", "+15", "15", "+15", "62", "-15"]
 
 
-@pytest.mark.parametrize("classes", [HOSTILE, HOSTILE + MANY[:7]], ids=["table", "heat map"])
+def test_of_many_classes_the_matrix_has_the_most_confused_and_a_table_has_their_pairs(
+    show, tmp_path
+):
+    names = tuple(f"class {number:02}" for number in range(77))
+    page = show(Sketch(tmp_path, names).worsened(19))  # classes 0 to 18 each lose a row to the next
+    assert {text for text in written(page, "Confusion") if text in names} == set(names[:20])
+    first = page.locator(".pairs tbody tr").first.locator("td").all_inner_texts()
+    assert first == ["class 00", "class 01", "1 +1"]
+
+
+def test_numbers_are_plotted_against_their_targets_only_where_those_are_at_hand(
+    show, built, tmp_path
+):
+    project = built("diabetes", "--preset", "diabetes")
+    page = show(project)
+    assert {"actual", "predicted", "300"} <= set(written(page, "Predicted against actual"))
+
+    project.run("git", "clone", "--quiet", ".", tmp_path / "clone")
+    page = show(Project(tmp_path / "clone"))
+    assert not written(page, "Predicted against actual")
+    assert "is off by" in page.inner_text(".mistakes li")
+
+
+def test_charts_follow_a_dark_screen(show, tmp_path):
+    page = show(Sketch(tmp_path).worsened())
+    page.emulate_media(color_scheme="dark")
+    fills = "all => [...new Set(all.map(each => getComputedStyle(each).fill))]"
+    ink = page.evaluate("getComputedStyle(document.body).color")
+    assert page.locator(".drawing").first.locator("text").evaluate_all(fills) == [ink]
+
+
+def test_a_review_in_the_terminal_imports_no_drawing_library(tmp_path):
+    done = Sketch(tmp_path).worsened().run("newsdesk", "review", PYTHONPROFILEIMPORTTIME="1")
+    assert "numpy" in done.stderr
+    assert "matplotlib" not in done.stderr
+
+
+@pytest.mark.parametrize("classes", [HOSTILE, HOSTILE + MANY[:14]], ids=["few classes", "many"])
 def test_markup_in_texts_and_classes_stays_text(show, tmp_path, classes):
     sketch = Sketch(tmp_path, classes, HOSTILE).worsened()
     page = show(sketch)
@@ -86,7 +127,7 @@ def test_the_page_fits_a_phone_and_a_laptop(show, tmp_path, classes):
     for width in (360, 1280):
         page.set_viewport_size({"width": width, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") == width
-    assert page.locator(".confusion" if classes else ".plot").first.is_visible()
+    assert page.locator(".drawing svg").last.is_visible()
 
 
 def test_a_page_meant_for_a_terminal_goes_to_a_file_that_git_ignores(tmp_path):

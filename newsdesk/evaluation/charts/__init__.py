@@ -1,1 +1,1 @@
-"""PNG charts fit for a report."""
+"""Every chart, drawn with matplotlib: as PNGs for a report, and as panels for the review's page."""

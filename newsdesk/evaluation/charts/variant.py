@@ -4,13 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
-from newsdesk.evaluation.charts.style import BLUE, GREY, INK, ORANGE, chart, short
+from newsdesk.evaluation.charts.panels import Confusion, draw_confusion, draw_epochs, draw_predicted
+from newsdesk.evaluation.charts.style import GREY, chart, short
+from newsdesk.messages import excerpt
 from newsdesk.tasks.choices import Choices
 from newsdesk.tasks.task import Predicted, Task
 
-MOST_CLASSES, MOST_TARGETS, MOST_POINTS = 20, 6, 5000
+MOST_TARGETS, MOST_POINTS = 6, 5000
 
 
 def draw_curves(path: Path, name: str, curves: dict[str, list[float]], chosen: int) -> None:
@@ -19,22 +20,10 @@ def draw_curves(path: Path, name: str, curves: dict[str, list[float]], chosen: i
     title = f"{name}: the model is epoch {chosen}"
     with chart(path, title, (1.2 + 4 * len(metrics), 3.8), len(metrics)) as panels:
         for axes, metric in zip(panels, metrics, strict=True):
-            for part, color in ("train", BLUE), ("valid", ORANGE):
-                if values := curves.get(f"{part}_{metric}"):
-                    marker = "o" if len(values) <= 20 else None
-                    axes.plot(curves["epoch"], values, color=color, label=part, marker=marker, ms=4)
-            trained = curves[f"train_{metric}"]
-            if metric == "loss" and max(trained) > 1000 * min(trained) > 0:
-                axes.set_yscale("log")
-                axes.yaxis.set_major_formatter("{x:g}")
-                axes.minorticks_off()
+            lines = {part: curves.get(f"{part}_{metric}") for part in ("train", "valid")}
+            draw_epochs(axes, metric, {part: values for part, values in lines.items() if values})
             axes.axvline(chosen, color=GREY, linestyle=":", linewidth=1)
-            axes.xaxis.set_major_locator(
-                MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
-            )
-            axes.set(title=metric, xlabel="epoch")
-            axes.grid(axis="y")
-        panels[0].legend(loc="upper right", bbox_to_anchor=(1, 1.12), ncols=2)
+            axes.set_title(metric)
 
 
 def draw_outcomes(
@@ -51,41 +40,13 @@ def draw_outcomes(
 
 
 def _confusion(path: Path, title: str, task: Task, answers: Predicted, targets: np.ndarray) -> None:
-    names, truth, predicted = task.scored, targets[:, 0].astype(int), answers.decided[:, 0]
-    wrong = truth != predicted
-    mistakes = np.bincount(np.append(truth[wrong], predicted[wrong]), minlength=len(names))
-    shown = np.sort(np.argsort(-mistakes, kind="stable")[:MOST_CLASSES])
-    counts = np.array(
-        [np.bincount(predicted[truth == each], minlength=len(names)) for each in shown]
-    )
-    shares = counts[:, shown] / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    labels, room = short([names[each] for each in shown])
-    side = max(3.6, 0.36 * len(shown))
-    slanted = room > side / len(shown) + 0.4
-    bottom = 0.5 + (0.72 * room if slanted else 0.15)
-    with chart(path, title, (side + room + 1.3, side + bottom + 0.75), 1, room + 0.5, bottom) as [
-        axes
-    ]:
-        axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto", interpolation="nearest")
-        for (row, column), count in np.ndenumerate(counts[:, shown]):
-            if count or len(shown) <= 8:
-                color = "white" if shares[row, column] > 0.55 else INK
-                size = 10 if len(shown) <= 8 else 8
-                axes.text(
-                    column, row, f"{count:,}", ha="center", va="center", color=color, size=size
-                )
-        slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
-        axes.set_xticks(range(len(shown)), labels, **slant)
-        axes.set_yticks(range(len(shown)), labels)
-        some = (
-            f"the {len(shown)} most confused of {len(names)} classes, "
-            if len(shown) < len(names)
-            else ""
-        )
-        axes.set(
-            title=f"{some}shaded by share of the actual class", xlabel="predicted", ylabel="actual"
-        )
-        axes.spines[:].set_visible(False)
+    pairs = np.column_stack([targets[:, 0], answers.decided[:, 0]]).astype(int)
+    matrix = Confusion.of(task.scored, pairs, pairs)
+    side = max(3.6, 0.36 * len(matrix.names))
+    left, bottom, slanted = matrix.margins(side + 0.6)
+    with chart(path, title, (left + side + 0.8, bottom + side + 0.75), 1, left, bottom) as [axes]:
+        draw_confusion(axes, matrix, slanted)
+        axes.set_title(matrix.caption)
 
 
 def _roc_and_precision(
@@ -116,18 +77,12 @@ def _roc_and_precision(
 def _predicted_against_actual(
     path: Path, title: str, task: Task, answers: Predicted, targets: np.ndarray
 ) -> None:
-    outputs = answers.decided
-    count, step = min(len(task.targets), 3), -(-len(targets) // MOST_POINTS)
+    count, details = min(len(task.targets), 3), task.breakdown(answers.decided, targets)
     if count < len(task.targets):
         title += f", first {count} of {len(task.targets)} targets"
-    details = task.breakdown(outputs, targets)
     with chart(path, title, (1.4 + 4 * count, 4.8), count, left=1.0, gap=0.3) as panels:
-        for at, axes in enumerate(panels):
-            [name], _ = short([task.targets[at]])
-            actual, predicted = targets[::step, at], outputs[::step, at]
-            axes.scatter(actual, predicted, s=16, color=BLUE, alpha=0.55, linewidths=0)
-            ends = [min(actual.min(), predicted.min()), max(actual.max(), predicted.max())]
-            axes.plot(ends, ends, color=GREY, linestyle=":", linewidth=1)
-            found = details[task.targets[at]]
-            caption = f"{name}: RMSE {found['rmse']:.3g}, R² {found['r2']:.2f}"
-            axes.set(title=caption, xlabel="actual", ylabel="predicted")
+        for at, (axes, name) in enumerate(zip(panels, task.targets, strict=False)):
+            pairs = np.column_stack([targets[:, at], answers.decided[:, at]])
+            draw_predicted(axes, {"now": pairs}, MOST_POINTS)
+            found = details[name]
+            axes.set_title(f"{excerpt(name, 34)}: RMSE {found['rmse']:.3g}, R² {found['r2']:.2f}")
