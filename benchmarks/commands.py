@@ -9,7 +9,7 @@ from benchmarks import corpora
 from benchmarks.epochs import plain_seconds
 from benchmarks.measure import ROOT, Done, command, duration, table, times, typical_command
 from benchmarks.peers import TUNED, FastText, svm
-from benchmarks.projects import news_copy, news_project, scratch
+from benchmarks.projects import NO_ENCODER, news_copy, news_project, scratch
 
 HEADLINE = "Central bank holds rates as inflation cools"
 _ASK_SVM = "import pickle, sys; print(pickle.load(open(sys.argv[1], 'rb')).predict(sys.argv[2:]))"
@@ -143,6 +143,7 @@ def _banking() -> str:
     """A first project on a new machine, and then on one that has compiled the kernels."""
     train, test = (corpora.shared(f"datasets/banking77_{part}.csv") for part in ("train", "test"))
     arguments = "--data", train, "--test", test, "--text", "text", "--label", "category"
+    arguments += NO_ENCODER
     library, rows = str(_uncompiled("first project")), []
     for title in ("first project on a machine", "later projects"):
         root = scratch() / title

@@ -9,6 +9,8 @@ from pathlib import Path
 from benchmarks.corpora import sample_vectors, shared
 from benchmarks.measure import command
 
+NO_ENCODER = "--variant=ngrams", "--variant=bow"
+
 
 @cache
 def scratch() -> Path:

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks import corpora
 from benchmarks.measure import command, table
-from benchmarks.projects import news_project, scratch
+from benchmarks.projects import NO_ENCODER, news_project, scratch
 from newsdesk.cells import Table
 from newsdesk.corpus.parts import load_targets
 from newsdesk.evaluation.predictions import write_predictions
@@ -91,7 +91,7 @@ def _project(name: str, texts: corpora.Texts, groups: list[str] | None = None) -
     columns = {"text": texts.train, "label": texts.labels} | ({"group": groups} if groups else {})
     write_csv(Table(columns), path)
     options = ["--set=split.group=group"] if groups else []
-    command("newsdesk", "init", root, "--data", path, "--text", "text", *options)
+    command("newsdesk", "init", root, "--data", path, "--text", "text", *NO_ENCODER, *options)
     command("dvc", "repro", "featurize@tfidf", "featurize@counts", cwd=root)
     return Runs(root)
 

@@ -4,7 +4,7 @@ import shutil
 
 from benchmarks import corpora
 from benchmarks.measure import Done, command, duration, table, times
-from benchmarks.projects import scratch
+from benchmarks.projects import NO_ENCODER, scratch
 
 STAGES = (
     "split",
@@ -40,7 +40,8 @@ def run() -> str:
 def _project(rows: int) -> dict[str, Done]:
     path, root = scratch() / "generated.csv", scratch() / "generated"
     corpora.write_corpus(corpora.generated(rows, 4, 10), path)
-    found = {"`newsdesk init`": command("newsdesk", "init", root, "--data", path, "--text", "text")}
+    arguments = "--data", path, "--text", "text", *NO_ENCODER
+    found = {"`newsdesk init`": command("newsdesk", "init", root, *arguments)}
     found["`dvc repro`, all stages"] = command("dvc", "repro", cwd=root)
     for stage in STAGES:
         script, *item = stage.split("@")

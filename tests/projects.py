@@ -13,13 +13,16 @@ import yaml
 
 ROOT = Path(__file__).resolve().parent.parent
 IDENTITY = {"NAME": "newsdesk tests", "EMAIL": "tests@localhost"}
+# Unless a test says otherwise, no model can be had, so `init` leaves out the variant encoder.
+NO_HUB = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": os.devnull}
 
 
 def environment(**more):
     """This interpreter's commands come first on the PATH, as in an activated venv."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     who = {f"GIT_{role}_{k}": v for role in ("AUTHOR", "COMMITTER") for k, v in IDENTITY.items()}
-    return os.environ | who | {"PATH": path, "DVC_NO_ANALYTICS": "1", "no_proxy": "*"} | more
+    quiet = {"DVC_NO_ANALYTICS": "1", "no_proxy": "*"}
+    return os.environ | who | {"PATH": path} | quiet | NO_HUB | more
 
 
 def run(*command, cwd, check=True, stdin=None, **more):

@@ -1,4 +1,4 @@
-"""`newsdesk init` and `newsdesk pin`"""
+"""`newsdesk init`, `newsdesk add` and `newsdesk pin`"""
 
 import shlex
 from pathlib import Path
@@ -9,6 +9,7 @@ from typer import Argument, Option
 from newsdesk.errors import NewsdeskError
 
 PRESETS = "news, sample, languages, xor, random-regression, diabetes, breast-cancer or iris."
+VARIANTS = "For text: encoder, tuned, cascade, ngrams, hybrid or bow. For columns: linear or mlp."
 Columns = list[str] | None
 
 
@@ -32,14 +33,19 @@ def init(
     ] = None,
     valid: Annotated[Path | None, Option(metavar="FILE", help="Ready-made valid rows.")] = None,
     test: Annotated[Path | None, Option(metavar="FILE", help="Ready-made test rows.")] = None,
+    variants: Annotated[
+        list[str] | None, Option("--variant", metavar="NAME", help="Just these variants.")
+    ] = None,
     assignments: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting of params.yaml.")
     ] = None,
 ) -> None:
     """Make a project, with Git, DVC and a first commit.
 
-    The column options and --set may be repeated. A file with no header has the columns 1, 2 and so
-    on. With no input column named, all are used but IDs, dates, personal data and copies of
+    The column options, --variant and --set may be repeated. A file with no header has the columns
+    1, 2 and so on.
+
+    With no input column named, all are used but IDs, dates, personal data and copies of
     the label.
 
     \b
@@ -65,8 +71,23 @@ def init(
         raise NewsdeskError("Give either --preset, or --data with its columns.")
     else:
         blueprint = from_preset(preset or "news")
-    notes = create(folder, blueprint, overrides)
+    notes = create(folder, blueprint, overrides, variants or ())
     print(*blueprint.notes, *notes, f"Next: cd {shlex.quote(str(folder))} && dvc repro", sep="\n")
+
+
+def add(
+    variants: Annotated[list[str], Argument(metavar="VARIANT...", help=VARIANTS)],
+) -> None:
+    """Write a recommended variant into params.yaml.
+
+    \b
+    Example:
+      newsdesk add encoder && dvc repro
+    """
+    from newsdesk.project.add import add_variants
+    from newsdesk.settings.paths import root
+
+    print(*add_variants(root(), variants), "Next: dvc repro", sep="\n")
 
 
 def pin() -> None:

@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 for command in (
     init.init,
+    init.add,
     predict.predict,
     explain.explain,
     export.export,

@@ -17,7 +17,6 @@ _NO_LANGUAGE = "zxx"
 
 @dataclass(frozen=True)
 class Offer:
-    name: str
     hub: str
     revision: str
     megabytes: int
@@ -27,11 +26,8 @@ class Offer:
         return Encoder(self.hub, self.revision)
 
 
-ENGLISH = Offer(
-    "e5-small", "intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52", 134, "English"
-)
+ENGLISH = Offer("intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52", 134, "English")
 MULTILINGUAL = Offer(
-    "multilingual-minilm",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     480,

@@ -25,6 +25,8 @@ class Blueprint:
     params: Any  # params.yaml with its comments
     data: dict[str, Path | Table] = field(default_factory=dict)  # by their path in the project
     notes: tuple[str, ...] = ()
+    rows: Table | None = None
+    wants_encoder: bool = False
 
 
 def params_with(sections: str) -> Any:
@@ -48,7 +50,7 @@ def parse_overrides(assignments: Sequence[str]) -> dict[str, Any]:
             value = text if is_bundled or "://" in text else str(Path(text).expanduser().absolute())
         elif key != "corpus.separator":
             try:
-                value = _yaml().load(text)
+                value = editable(text)
             except YAMLError:
                 raise NewsdeskError(f"--set {assignment}: the value is not valid YAML.") from None
         overrides[key] = "\t" if value == r"\t" else value
@@ -73,6 +75,11 @@ def editable(text: str) -> Any:
     return _yaml().load(text)
 
 
+def tidy(text: str) -> str:
+    """One blank line between sections and none inside, wherever editing has moved them."""
+    return re.sub(r"\n+(?=\w)", "\n\n", re.sub(r"\n+(?= )", "\n", text))
+
+
 def dump(params: Any) -> str:
     text = io.StringIO()
     _yaml().dump(params, text)
@@ -83,13 +90,13 @@ def inline(value: Any) -> str:
     """A value as YAML on one line, quoted where it would otherwise change."""
     yaml, text = YAML(), io.StringIO()
     yaml.default_flow_style, yaml.width = True, 10**9
-    yaml.dump([value], text)
-    return text.getvalue().strip()[1:-1]
+    yaml.dump({"k": value}, text)
+    return text.getvalue().strip().removeprefix("{k:")[:-1].lstrip() or "null"
 
 
 def _yaml() -> YAML:
     yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, 100
+    yaml.preserve_quotes, yaml.width = True, 10**9
     yaml.representer.add_representer(
         type(None), lambda dumper, _: dumper.represent_scalar("tag:yaml.org,2002:null", "null")
     )

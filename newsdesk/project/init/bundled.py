@@ -7,6 +7,7 @@ import numpy as np
 from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError, did_you_mean
 from newsdesk.project.init.blueprint import Blueprint, params_with
+from newsdesk.tables.clean import read_csv
 
 PRESETS = Path(__file__).parent / "presets"
 
@@ -26,7 +27,7 @@ def from_preset(name: str) -> Blueprint:
     corpus = params["corpus"]
     file = PRESETS / name / Path(corpus["source"]).name
     if file.exists():
-        return Blueprint(params, {corpus["source"]: file})
+        return Blueprint(params, {corpus["source"]: file}, rows=read_csv(file))
     inputs, targets = (
         _random_rows() if name == "random-regression" else _scikit_learn_rows(file.stem)
     )

@@ -1,10 +1,9 @@
 """Writing a new project: its files, Git, DVC and a first commit."""
 
-import copy
 import logging
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,27 +12,28 @@ from newsdesk import files
 from newsdesk.cells import Table
 from newsdesk.corpus.collect import copy_table
 from newsdesk.errors import NewsdeskError
-from newsdesk.features.embeddings import EmbeddingSettings
 from newsdesk.git import git, identity_options
 from newsdesk.messages import listing
+from newsdesk.project.add import Additions
 from newsdesk.project.configure import missing_sources
-from newsdesk.project.init.blueprint import PIPELINE, Blueprint, dump, override
+from newsdesk.project.init.blueprint import PIPELINE, Blueprint, dump, override, tidy
 from newsdesk.project.own_table import is_own, record_table
 from newsdesk.project.pipeline import pin_text, pipeline_files
 from newsdesk.project.repository import set_up_merging
 from newsdesk.settings.documents import parse_yaml
 from newsdesk.settings.params import check_params
 from newsdesk.settings.paths import PARAMS, PIN
-from newsdesk.settings.recommended import VECTOR_LENGTH
 from newsdesk.tables.clean import write_csv
 
 
-def create(folder: Path, blueprint: Blueprint, overrides: dict[str, Any]) -> list[str]:
+def create(
+    folder: Path, blueprint: Blueprint, overrides: dict[str, Any], variants: Sequence[str] = ()
+) -> list[str]:
     """Returns what to tell the user. Nothing in `folder` is changed, even by a failure."""
     params = blueprint.params
-    _add_variants(params, overrides)
-    override(params, overrides)
-    written = pipeline_files() | {str(PARAMS): dump(params).encode(), str(PIN): pin_text().encode()}
+    additions = _with_variants(blueprint, overrides, list(dict.fromkeys(variants)))
+    written = pipeline_files() | additions.files
+    written |= {str(PARAMS): tidy(dump(params)).encode(), str(PIN): pin_text().encode()}
     for pattern in (".gitignore", ".gitattributes", ".dvcignore", "data/sources/*.yaml"):
         written |= {
             path.relative_to(PIPELINE).as_posix(): path.read_bytes()
@@ -74,27 +74,25 @@ def create(folder: Path, blueprint: Blueprint, overrides: dict[str, Any]) -> lis
                 copy_table(source, Path(name))
         checked = check_params(parse_yaml(written[str(PARAMS)], str(PARAMS)), more=missing_sources)
         _start_history(checked.corpus.source)
-    return [f"Made {folder}, with the variants {listing(list(checked.models))}."]
+    return [*additions.notes, f"Made {folder}, with the variants {listing(list(checked.models))}."]
 
 
-def _add_variants(params: Any, overrides: dict[str, Any]) -> None:
-    """Naming vectors or an encoder brings the variant that uses them."""
-    extras = {
-        "vectors": ("hybrid", "vectors", VECTOR_LENGTH),
-        "encoder": ("encoder", "embeddings", EmbeddingSettings.length),
-    }
-    for section, (name, block, length) in extras.items():
-        if (
-            overrides.get(f"{section}.source")
-            and name not in params["models"]
-            and "ngrams" in params["models"]
-        ):
-            model = dict(params["models"]["ngrams"])
-            features = copy.deepcopy(dict(params["features"][model["features"]]))
-            params["features"].insert(
-                0, name, features | {"needs": block, block: {"length": length}}
-            )
-            params["models"].insert(0, name, model | {"features": name})
+def _with_variants(blueprint: Blueprint, overrides: dict[str, Any], names: list[str]) -> Additions:
+    """Variants are fitted to the corpus and its sources, and then take the other overrides."""
+    params, additions = blueprint.params, Additions(blueprint.params, blueprint.rows)
+    sections = ("corpus", "vectors", "encoder")
+    first = {key: value for key, value in overrides.items() if key.startswith(sections)}
+    override(params, first)
+    if names:
+        additions.choose(names)
+    elif "ngrams" in params["models"] and not {"features", "models"} & set(overrides):
+        for section, name in ("vectors", "hybrid"), ("encoder", "encoder"):
+            if overrides.get(f"{section}.source") and name not in params["models"]:
+                additions.add(name)
+        if blueprint.wants_encoder and "encoder" not in params["models"]:
+            additions.add_default_encoder()
+    override(params, {key: value for key, value in overrides.items() if key not in first})
+    return additions
 
 
 def _start_history(source: str) -> None:

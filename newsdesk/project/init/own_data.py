@@ -4,27 +4,22 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from newsdesk.cells import Names, Table, concatenate
 from newsdesk.corpus.rows import clean_rows, layout_of, open_corpus
 from newsdesk.errors import NewsdeskError
-from newsdesk.features.ngrams import NgramSettings
 from newsdesk.messages import listing, plural
 from newsdesk.project.init.blueprint import Blueprint, inline, params_with
 from newsdesk.project.init.label_forms import tag_separator
 from newsdesk.project.init.survey import Roles, assign_roles, choose_id, guess_task
+from newsdesk.project.variants import proposals, write_variant
 from newsdesk.records import flatten
 from newsdesk.settings.check import check_section
 from newsdesk.settings.corpus import Corpus
-from newsdesk.settings.recommended import baseline_training, column_training, ngram_training
 from newsdesk.settings.training import Training
 from newsdesk.tables.decoding import if_legacy
 from newsdesk.tables.reader import encoding_of
 from newsdesk.tasks import TaskKind
 from newsdesk.tasks.labels import Labels
-
-BASELINE_STEPS = 3_000_000
 
 
 def from_data(sources: dict[str, Path], named: Roles, overrides: dict[str, Any]) -> Blueprint:
@@ -71,7 +66,8 @@ def from_data(sources: dict[str, Path], named: Roles, overrides: dict[str, Any])
         *rows.notes,
         *labels.notes,
     )
-    return Blueprint(params_with(_sections(corpus, len(rows.table))), dict(data), notes)
+    params = _params(corpus, len(rows.table))
+    return Blueprint(params, dict(data), notes, rows.table, wants_encoder=bool(corpus.text))
 
 
 def _task(
@@ -118,31 +114,19 @@ def _findings(table: Table, files: list[str], corpus: Corpus, labels: Labels) ->
     return [*lines, f"  not used: {listing(unused, 8)}"] if unused else lines
 
 
-def _sections(corpus: Corpus, rows: int) -> str:
+def _params(corpus: Corpus, rows: int) -> Any:
     from jinja2 import Environment
 
-    measured = len(corpus.numeric + corpus.categorical)
-    if corpus.text:
-        training, baseline = ngram_training(corpus.task_type), baseline_training(corpus.task_type)
-        baseline = replace(
-            baseline, epochs=int(np.clip(BASELINE_STEPS // rows, 3, baseline.epochs))
-        )
-    else:
-        training = baseline = column_training(corpus.task_type, measured)
-        training = replace(
-            training, epochs=int(np.clip(BASELINE_STEPS // rows, 5, training.epochs))
-        )
-
+    offered = proposals(corpus, rows)
+    names = ("ngrams", "bow") if corpus.text else ("linear", "mlp")
     always = ("lr", "epochs", "batch_size", "weight_decay", "class_weights", "seed")
-    plain, chosen = asdict(Training()), asdict(training)
+    plain, chosen = asdict(Training()), asdict(offered[names[0]].training)
+    train = {key: value for key, value in chosen.items() if key in always or value != plain[key]}
+
     environment = Environment(trim_blocks=True, keep_trailing_newline=True)
     environment.filters["yaml"] = lambda value: inline(flatten(value, {}))
-    return environment.from_string(
-        (Path(__file__).parent / "own_data.yaml.jinja").read_text()
-    ).render(
-        corpus=corpus,
-        measured=measured,
-        ngrams={key: value for key, value in asdict(NgramSettings()).items() if value},
-        train={key: value for key, value in chosen.items() if key in always or value != plain[key]},
-        baseline={key: value for key, value in asdict(baseline).items() if value != chosen[key]},
-    )
+    template = environment.from_string(Path(__file__).with_suffix(".yaml.jinja").read_text())
+    params = params_with(template.render(corpus=corpus, train=train))
+    for name in reversed(names):
+        write_variant(params, name, offered[name])
+    return params
