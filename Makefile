@@ -40,5 +40,5 @@ constraints:
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(PIP) --editable '.[dev,cluster,encoder]'
+	$(PIP) --editable '.[dev,cluster]'
 	touch $@

@@ -8,6 +8,7 @@ import pytest
 from safetensors.numpy import save_file
 from tokenizers import BertWordPieceTokenizer
 
+from newsdesk.features.encoder.choice import ENGLISH
 from newsdesk.files import write_json
 
 needs_hub = pytest.mark.skipif(
@@ -58,3 +59,11 @@ def tiny_encoder(folder, seed=0, width=32, layers=2, positions=64):
     vocabulary = {piece: row for row, piece in enumerate(PIECES)}
     BertWordPieceTokenizer(vocabulary).save(str(folder / "tokenizer.json"))
     return folder
+
+
+def tiny_hub(cache):
+    """Variables under which the default English model is a tiny one, and already downloaded."""
+    model = cache / f"models--{ENGLISH.hub.replace('/', '--')}"
+    folder = tiny_encoder(model / "snapshots" / ENGLISH.revision)
+    write_json(folder / "modules.json", [])
+    return {"HF_HUB_CACHE": str(cache)}

@@ -87,6 +87,7 @@ jobs:
       - name: Reproduce
         env:
           NEWSDESK_CACHE: ${{ runner.temp }}/newsdesk
+          HF_HUB_CACHE: ${{ runner.temp }}/newsdesk/hub
         run: dvc repro
 
       # Anyone who can see the repository can read the summary. It shows the text of rows only

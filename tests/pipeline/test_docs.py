@@ -11,6 +11,7 @@ from newsdesk import limits
 from newsdesk.settings.documents import parse_yaml, read_yaml
 from newsdesk.settings.params import check_params
 from tests.conftest import HEADLINES
+from tests.encoders import tiny_hub
 from tests.projects import ROOT, run
 
 PAGES = {
@@ -54,10 +55,11 @@ def test_a_pages_commands_and_code_run(sample, tmp_path, page):
     for _ in range(3):
         project.run("git", "commit", "--allow-empty", "--message", "Make some history")
 
+    hub = tiny_hub(tmp_path / "hub")
     for block in blocks(page, "sh"):
-        project.run("bash", "-c", script(block))
+        project.run("bash", "-c", script(block), **hub)
     if code := blocks(page, "python"):
-        project.run(sys.executable, "-c", "\n".join(code))
+        project.run(sys.executable, "-c", "\n".join(code), **hub)
 
 
 @pytest.mark.parametrize("page", ["variants.md", "sweeps.md"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 import unicodedata
 from collections.abc import Sequence
@@ -54,7 +55,11 @@ class Encoder:
 
         A row's bytes depend neither on the other texts nor on the cache.
         """
-        return self.runner.embed(self._prepared(texts), cached)[0]
+        values, cut = self.runner.embed(self._prepared(texts), cached)
+        if cut:
+            said = "%d of %d texts were cut to the encoder's %d tokens."
+            logging.getLogger("newsdesk").warning(said, cut, len(texts), self.reading().most_tokens)
+        return values
 
     def tokenize(self, texts: Sequence[str]) -> Pieces:
         from newsdesk.features.encoder.pieces import tokenize

@@ -1,10 +1,10 @@
 """Embeddings that this user has computed before: one SQLite file for each encoder."""
 
 import hashlib
+import logging
 import os
 import sqlite3
 import time
-import warnings
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
@@ -50,5 +50,5 @@ def _ask(identity: str, statement: str, values: Iterable[tuple[bytes, ...]]) -> 
             database.execute("CREATE TABLE IF NOT EXISTS texts (key BLOB PRIMARY KEY, vector BLOB)")
             return dict(row for each in values for row in database.execute(statement, each))
     except (OSError, sqlite3.Error) as error:
-        warnings.warn(f"Embeddings are not cached in {path}: {error}", stacklevel=1)
+        logging.getLogger("newsdesk").warning("Embeddings are not cached in %s: %s", path, error)
         return {}

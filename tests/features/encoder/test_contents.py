@@ -72,7 +72,6 @@ def test_an_e5_folder_gets_its_prefix_and_keeps_it_when_saved(tiny, tmp_path):
     assert e5.save(tmp_path / "saved").embed(["bank"]).tobytes() == expected.tobytes()
 
 
-def test_texts_longer_than_the_model_reads_are_counted(tiny):
-    pieces = Encoder(folder=str(tiny)).tokenize(["a " * 62, "a " * 63, " " * 10**6 + "a"])
-    assert [len(each) for each in pieces.ids] == [64, 64, 2]
-    assert pieces.cut == [False, True, True]
+def test_texts_longer_than_the_model_reads_are_counted(tiny, caplog):
+    Encoder(folder=str(tiny)).embed(["a " * 62, "a " * 63, "a " * 63, " " * 10**6 + "a"])
+    assert caplog.messages == ["3 of 4 texts were cut to the encoder's 64 tokens."]

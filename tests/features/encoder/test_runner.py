@@ -72,14 +72,14 @@ def test_other_weights_in_the_same_folder_are_not_served_from_the_cache(tiny, ca
     assert (before @ after.T).item() < 0.9
 
 
-def test_a_damaged_cache_only_costs_time_and_an_unused_one_is_deleted(tiny, cache):
+def test_a_damaged_cache_only_costs_time_and_an_unused_one_is_deleted(tiny, cache, caplog):
     encoder = Encoder(folder=str(tiny))
     expected = encoder.embed(["bank"], cached=True)
     [database] = cache.iterdir()
     os.utime(shutil.copy(database, cache / "embeddings-unused.sqlite"), (0, 0))
     database.write_bytes(b"damaged" * 1000)
-    with pytest.warns(UserWarning, match="not cached"):
-        assert encoder.embed(["bank"], cached=True).tobytes() == expected.tobytes()
+    assert encoder.embed(["bank"], cached=True).tobytes() == expected.tobytes()
+    assert "not cached" in caplog.text
     assert list(cache.iterdir()) == [database]
 
 
