@@ -1,4 +1,4 @@
-"""The pipeline's n-gram model as a scikit-learn estimator."""
+"""The pipeline's text models as a scikit-learn estimator."""
 
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -16,14 +16,22 @@ from newsdesk.cells import Columns, folded
 from newsdesk.corpus.stratify import TRAIN, VALID, grouped_split, text_groups
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.block import Context, Documents
+from newsdesk.features.encoder.choice import named_encoder
 from newsdesk.features.featurizer import fit_featurizer
+from newsdesk.features.names import embed_names
 from newsdesk.features.ngrams import NgramSettings
 from newsdesk.messages import listing
 from newsdesk.model import export
 from newsdesk.model.frames import as_table
+from newsdesk.model.model import Model
 from newsdesk.settings.check import check_section
 from newsdesk.settings.features import FeatureSet
-from newsdesk.settings.recommended import VECTOR_LENGTH, ngram_training
+from newsdesk.settings.recommended import (
+    EMBEDDING_LENGTH,
+    VECTOR_LENGTH,
+    encoder_training,
+    ngram_training,
+)
 from newsdesk.settings.training import Training, training_conflicts
 from newsdesk.tasks.classes import Classes
 from newsdesk.tasks.labels import check_classes
@@ -37,16 +45,19 @@ _DEFAULTS = ngram_training(Classes)
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator):
-    """The `ngrams` variant; or `hybrid`, given a file of word `vectors`.
+    """The `ngrams` variant; `hybrid`, given a file of word `vectors`; or `encoder` or `cascade`,
+    given an `encoder`: "auto", a hub name or a folder.
 
-    The other parameters are those of params.yaml. To calibrate its probabilities, `fit` trains a
-    twin on another core that holds out a tenth of the rows.
+    The other parameters are those of params.yaml. To calibrate a model with no encoder, `fit`
+    trains a twin on another core that holds out a tenth of the rows.
     """
 
     def __init__(
         self,
         vectors: str | Path | None = None,
         *,
+        encoder: str | Path | None = None,
+        cascade: bool = False,
         words: int = NgramSettings.words,
         characters: tuple[int, ...] = NgramSettings.characters,
         max_features: int | None = None,
@@ -60,6 +71,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         seed: int = 0,
     ) -> None:
         self.vectors = vectors
+        self.encoder = encoder
+        self.cascade = cascade
         self.words = words
         self.characters = characters
         self.max_features = max_features
@@ -83,25 +96,18 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             each if isinstance(each, str | int | float) else str(each) for each in classes.tolist()
         ]
         task = Classes.of_indices("label", labels, indices)
-        featurizer, inputs = fit_featurizer(
-            Documents(table, _TEXT), features.blocks, Context(len(classes), self._vectors())
-        )
-        rows = Labelled(inputs, indices[:, None])
-
-        data = Data(task, featurizer, rows)
-
-        def temperature() -> float:
-            share = min(VALID_SHARE, MOST_VALID_ROWS / len(table))
-            parts = grouped_split(indices, text_groups(table["text"]), share, 0, training.seed)
-            kept, held = (replace(rows, rows=np.flatnonzero(parts == at)) for at in (TRAIN, VALID))
-            return fit(replace(data, train=kept, holdout=held), training).model.decision.temperature
-
-        with ThreadPoolExecutor(1) as pool:
-            calibration = pool.submit(temperature if training.calibrate else lambda: 1.0)
-            model = export.with_merged_words(fit(data, training).model, in_place=True)
-            self.model_ = replace(
-                model, decision=replace(model.decision, temperature=calibration.result())
-            )
+        texts, context = Documents(table, _TEXT), Context(len(classes), self._vectors())
+        if self.encoder is None:
+            featurizer, inputs = fit_featurizer(texts, features.blocks, context)
+            data = Data(task, featurizer, Labelled(inputs, indices[:, None]))
+            self.model_ = _fit_with_twin(data, texts.texts, training)
+        else:
+            encoder = named_encoder(self.encoder, texts.texts)
+            texts = replace(texts, embeddings=encoder.embed(texts.texts, cached=True))
+            context = replace(context, encoder=encoder, names=embed_names(encoder, task.meanings))
+            featurizer, inputs = fit_featurizer(texts, features.blocks, context)
+            rows = Labelled(inputs, indices[:, None], groups=text_groups(texts.texts))
+            self.model_ = _fit_merged(Data(task, featurizer, rows), training)
         self.classes_ = classes
         return self
 
@@ -128,8 +134,18 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         given = self.get_params()
         ngrams = {key: given.pop(key) for key in ("words", "characters", "max_features")}
         features: dict[str, Any] = {"needs": "split", "ngrams": ngrams}
-        if given.pop("vectors") is not None:
+        vectors, encoder, cascade = map(given.pop, ("vectors", "encoder", "cascade"))
+        if vectors is not None and encoder is not None:
+            raise NewsdeskError("TextClassifier takes vectors or an encoder, not both.")
+        if cascade and encoder is None:
+            raise NewsdeskError('A cascade needs an encoder. Add encoder="auto".')
+        if not isinstance(encoder, str | Path | None):
+            raise NewsdeskError(f'encoder is {encoder!r}. Give "auto", a hub name or a folder.')
+        if vectors is not None:
             features |= {"needs": "vectors", "vectors": {"length": VECTOR_LENGTH}}
+        if encoder is not None:
+            features |= {"needs": "embeddings", "embeddings": {"length": EMBEDDING_LENGTH}}
+            given["head"] = encoder_training(Classes, cascade).head
         given["class_weights"] = self.class_weights or "none"
         if isinstance(self.class_weights, dict):
             given["class_weights"] = {str(key): each for key, each in self.class_weights.items()}
@@ -163,6 +179,23 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         from newsdesk.project.vectors import cached_store
 
         return cached_store(Path(self.vectors).expanduser())
+
+
+def _fit_merged(data: Data, training: Training) -> Model:
+    return export.with_merged_words(fit(data, training).model, in_place=True)
+
+
+def _fit_with_twin(data: Data, texts: list[str], training: Training) -> Model:
+    def temperature() -> float:
+        share, rows = min(VALID_SHARE, MOST_VALID_ROWS / len(texts)), data.train
+        parts = grouped_split(rows.targets[:, 0], text_groups(texts), share, 0, training.seed)
+        kept, held = (replace(rows, rows=np.flatnonzero(parts == at)) for at in (TRAIN, VALID))
+        return fit(replace(data, train=kept, holdout=held), training).model.decision.temperature
+
+    with ThreadPoolExecutor(1) as pool:
+        calibration = pool.submit(temperature if training.calibrate else lambda: 1.0)
+        model = _fit_merged(data, training)
+        return replace(model, decision=replace(model.decision, temperature=calibration.result()))
 
 
 def _text_column(frame: Any) -> Any:

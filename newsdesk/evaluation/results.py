@@ -1,6 +1,6 @@
 """Everything that Git tracks about one variant: its metrics, its plots' data and its charts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from newsdesk import files
@@ -20,13 +20,14 @@ class Results:
     predicted: dict[str, Predicted]  # for each part that has rows, in the order train, valid, test
     curves: dict[str, list[float]]
     chosen_epoch: int
+    costs: dict[str, Scores] = field(default_factory=dict)  # more figures, for some of the parts
 
     def scores(self) -> dict[str, Scores]:
         task, parts = self.targets.task, self.targets.parts
         return {
             part: task.score(each, parts[part].targets)
             if part == "train"
-            else scores_with_intervals(task, each, parts[part])
+            else scores_with_intervals(task, each, parts[part]) | rounded(self.costs.get(part, {}))
             for part, each in self.predicted.items()
         }
 

@@ -49,6 +49,7 @@ class Context:
     outputs: int
     vectors: "WordVectors | None" = None
     encoder: "Encoder | None" = None
+    names: np.ndarray | None = None  # the outputs' names, as `embed_names` gives them
     beside: Names = ()  # the kinds of all blocks in the feature set
 
 

@@ -12,7 +12,7 @@ from newsdesk.cells import Columns
 from newsdesk.features.block import Block, Context, Documents
 from newsdesk.features.encoder.encoder import Encoder
 from newsdesk.features.inputs import Inputs, dense_inputs
-from newsdesk.features.scaling import Scaling, fit_scaling
+from newsdesk.features.scaling import Scaling, fit_even_scaling
 
 BUNDLED = "encoder"  # its folder in an export
 
@@ -26,6 +26,7 @@ class EmbeddingSettings:
 class Embeddings(Block):
     encoder: Encoder
     scaling: Scaling
+    names: np.ndarray | None = None  # (outputs, width): the outputs' names, on the rows' scale
 
     kind = needs = "embeddings"
 
@@ -35,7 +36,9 @@ class Embeddings(Block):
     ) -> tuple[Self, Inputs]:
         assert context.encoder
         values = context.encoder.embed(rows.texts) if rows.embeddings is None else rows.embeddings
-        block = cls(context.encoder, fit_scaling(values, settings.length))
+        scaling = fit_even_scaling(values, settings.length)
+        names = None if context.names is None else context.names * scaling.factor
+        block = cls(context.encoder, scaling, names)
         return block, block.transform(replace(rows, embeddings=values))
 
     @property
@@ -74,3 +77,4 @@ class Embedded:
 
     encoder: Encoder
     parts: dict[str, np.ndarray]
+    names: np.ndarray | None = None

@@ -46,6 +46,12 @@ class Featurizer:
     def find(self, kind: type[Kind]) -> Kind | None:
         return next((block for block in self.blocks if isinstance(block, kind)), None)
 
+    def span(self, kind: type[Block]) -> slice:
+        """Where that block's values lie in the dense inputs."""
+        at = [isinstance(block, kind) for block in self.blocks].index(True)
+        start = sum(block.dense_width for block in self.blocks[:at])
+        return slice(start, start + self.blocks[at].dense_width)
+
     def mapped(self, change: Callable[[Block], Block]) -> "Featurizer":
         return replace(self, blocks=tuple(map(change, self.blocks)))
 

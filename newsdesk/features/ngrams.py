@@ -24,6 +24,7 @@ from newsdesk.features.inputs import (
     tally,
 )
 from newsdesk.features.keys import Index, distinct
+from newsdesk.features.products import sum_by_class
 from newsdesk.kernels import kernel
 
 # Chosen by cross-validation on the training rows of headlines, bank queries and text messages.
@@ -96,6 +97,29 @@ class Ngrams(Block):
         phrase, offset = np.nonzero(np.arange(self.settings.words) < size[:, None])
         direct = from_entries(count, cut.ids[first[phrase] + offset], found[phrase], share[phrase])
         return cut.strings(), sparse_inputs(Sparse(words, whole.spelling, direct))
+
+    def as_if_fitted_on(self, sparse: Sparse, rows: np.ndarray) -> Sparse:
+        """Each row at the length that it would have if only those `rows` had given n-grams.
+
+        A new text's unknown n-grams are dropped, and the rest grow to make up its length.
+        """
+        if self.settings.weighting != "tfidf":
+            return sparse
+        words, spelling, direct = sparse
+        seen = sum_by_class(sparse, rows, np.zeros(rows.max() + 1, np.int64), (len(self.keys), 1))
+
+        def squares(matrix: Csr, by_column: np.ndarray) -> np.ndarray:
+            each = matrix.values**2 * by_column[matrix.columns]
+            return np.bincount(matrix.row_of_each(), each, len(matrix.starts) - 1)
+
+        is_seen = seen[:, 0] > 0
+        lengths = np.sqrt(squares(words, squares(spelling, is_seen)) + squares(direct, is_seen))
+        lengths = np.where(lengths > 0, lengths, 1).astype(np.float32)
+        words, direct = (
+            each._replace(values=each.values / lengths[each.row_of_each()])
+            for each in (words, direct)
+        )
+        return Sparse(words, spelling, direct)
 
     def merged(self, words: Sequence[str]) -> tuple["Ngrams", Sparse]:
         """A featurizer that need not spell these words, since one feature stands for each.

@@ -28,5 +28,13 @@ def fit_scaling(values: np.ndarray, length: float) -> Scaling:
     return Scaling(center.astype(values.dtype), factor.astype(values.dtype))
 
 
+def fit_even_scaling(values: np.ndarray, length: float) -> Scaling:
+    """The same with one factor for all columns, which a few rows estimate far better."""
+    center = values.mean(axis=0, dtype=np.float64)
+    spread = values.var(axis=0, dtype=np.float64).sum() ** 0.5
+    factor = np.full_like(center, length / spread if spread > 1e-6 else 0)
+    return Scaling(center.astype(values.dtype), factor.astype(values.dtype))
+
+
 def unit_rows(values: np.ndarray) -> np.ndarray:
     return values / np.maximum(np.linalg.norm(values, axis=1, keepdims=True), 1e-12)

@@ -11,7 +11,8 @@ import numpy as np
 
 from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError
-from newsdesk.features.block import Documents
+from newsdesk.features.block import Block, Documents
+from newsdesk.features.embeddings import Embeddings
 from newsdesk.features.inputs import dense_inputs
 from newsdesk.features.products import multiply
 from newsdesk.model.frames import as_table
@@ -33,10 +34,14 @@ class Explanation:
 def explain(model: Model, row: Any) -> Explanation:
     """`row` is a text, or a dict with a value for each column."""
     table = as_table([row], model.featurizer.reads)
-    parts = _first_layer_by_part(model, table)
+    blocks, factor = model.featurizer.blocks, 1.0
+    if model.cascade and not model.needs_encoder(model.transform(table))[0]:
+        blocks = tuple(block for block in blocks if not isinstance(block, Embeddings))
+        factor = model.cascade.sharpness
+    parts = _first_layer_by_part(model, table, blocks)
     shares = np.array(list(parts.values())).reshape(len(parts), model.network.shape.sizes[1])
     whole = shares.sum(axis=0, keepdims=True)
-    scores = _finish(model, np.vstack([whole, np.zeros_like(whole), whole - shares]))
+    scores = _finish(model, np.vstack([whole, np.zeros_like(whole), whole - shares]), factor)
     shape = model.network.shape
     additive = len(shape.sizes) == 2 or shape.activation == "none"
     return Explanation(list(parts), scores[0] - scores[2:], scores[1], scores[0], additive)
@@ -67,22 +72,22 @@ def strongest_words(model: Model, count: int) -> dict[str, list[tuple[str, float
     }
 
 
-def _first_layer_by_part(model: Model, table: Table) -> dict[str, np.ndarray]:
+def _first_layer_by_part(
+    model: Model, table: Table, blocks: tuple[Block, ...]
+) -> dict[str, np.ndarray]:
     row, tensors = Documents(table, model.featurizer.reads), model.network.tensors()
     parts: dict[str, np.ndarray] = {}
-    at = 0
-    for block in model.featurizer.blocks:
+    for block in blocks:
         names, inputs = block.explain(row)
-        shares = inputs.dense @ tensors["weight0"][:, at : at + block.dense_width].T
+        shares = inputs.dense @ tensors["weight0"][:, model.featurizer.span(type(block))].T
         if block.sparse_width:
             shares += multiply(inputs.sparse, tensors["sparse"])
         for name, share in zip(names, shares, strict=True):
             parts[name] = parts.get(name, 0) + share
-        at += block.dense_width
     return parts
 
 
-def _finish(model: Model, first_layer: np.ndarray) -> np.ndarray:
+def _finish(model: Model, first_layer: np.ndarray, factor: float) -> np.ndarray:
     """The scores of rows that bring these sums to the first layer."""
     shape, tensors = model.network.shape, model.network.tensors()
     width = shape.sizes[1]
@@ -90,4 +95,4 @@ def _finish(model: Model, first_layer: np.ndarray) -> np.ndarray:
         replace(shape, sparse=0, sizes=(width, *shape.sizes[1:])),
         tensors | {"sparse": tensors["sparse"][:0], "weight0": np.eye(width, dtype=np.float32)},
     )
-    return model.decision.logits(model.task, rest.scores(dense_inputs(first_layer)))
+    return model.decision.logits(model.task, factor * rest.scores(dense_inputs(first_layer)))

@@ -11,6 +11,7 @@ from safetensors import numpy as safetensors
 from newsdesk import files
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.featurizer import Featurizer
+from newsdesk.model.cascade import Cascade
 from newsdesk.model.decision import Decision
 from newsdesk.model.integrity import check_fit
 from newsdesk.model.migrations import model_from_1
@@ -41,6 +42,7 @@ class Saved:
     shape: Shape
     weights: Tensors
     featurizer: Featurizer
+    cascade: Cascade | None = None
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,13 @@ class Checkpoint:
 def write_model(model: Model, folder: Path) -> None:
     featurizer, network = model.featurizer.stored(folder), model.network
     saved = Saved(
-        model.task, model.decision, model.about, network.shape, network.tensors(), featurizer
+        model.task,
+        model.decision,
+        model.about,
+        network.shape,
+        network.tensors(),
+        featurizer,
+        model.cascade,
     )
     arrays: Arrays = {}
     description = flatten(saved, arrays)
@@ -81,7 +89,7 @@ def load(path: str | Path) -> Model:
         saved = _read(folder)
         weights = read_checkpoint(path).weights if is_checkpoint else saved.weights
         featurizer = saved.featurizer.opened(folder)
-        check_fit(saved.task, featurizer, saved.shape, weights, saved.decision)
+        check_fit(saved.task, featurizer, saved.shape, weights, saved.decision, saved.cascade)
         network = new_network(saved.shape, weights)
     except NewsdeskError:
         raise
@@ -90,7 +98,7 @@ def load(path: str | Path) -> Model:
             f"The model {path} is damaged ({type(error).__name__}: {error}). Copy, pull or export "
             "it again."
         ) from None
-    return Model(saved.task, featurizer, network, saved.decision, saved.about)
+    return Model(saved.task, featurizer, network, saved.decision, saved.about, saved.cascade)
 
 
 def checkpoint_name(epoch: int) -> str:

@@ -3,13 +3,19 @@
 import numpy as np
 
 from newsdesk.features.featurizer import Featurizer
+from newsdesk.model.cascade import Cascade
 from newsdesk.model.decision import Decision
 from newsdesk.model.network import Shape, Tensors
 from newsdesk.tasks.task import Task
 
 
 def check_fit(
-    task: Task, featurizer: Featurizer, shape: Shape, weights: Tensors, decision: Decision
+    task: Task,
+    featurizer: Featurizer,
+    shape: Shape,
+    weights: Tensors,
+    decision: Decision,
+    cascade: Cascade | None,
 ) -> None:
     """Raise ValueError, naming the first part that is wrong."""
     sizes = tuple(len(weights[f"bias{layer}"]) for layer in range(len(shape.sizes) - 1))
@@ -20,6 +26,7 @@ def check_fit(
         "the layers": lambda: shape.sizes[1:] == sizes and min(sizes) > 0,
         "the outputs": lambda: task.fits(width),
         "the featurizer": featurizer.is_sound,
+        "the cascade": lambda: not cascade or cascade.is_sound(featurizer),
         "the inputs": lambda: (
             shape.sparse == featurizer.sparse_width and shape.sizes[0] == featurizer.dense_width
         ),

@@ -10,6 +10,7 @@ from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.featurizer import Featurizer
 from newsdesk.features.inputs import Inputs
+from newsdesk.model.cascade import Cascade
 from newsdesk.model.decision import Decision
 from newsdesk.model.frames import as_table
 from newsdesk.model.network import Network
@@ -33,6 +34,7 @@ class Model:
     network: Network
     decision: Decision = field(default_factory=Decision)
     about: dict[str, Any] = field(default_factory=dict)  # training settings, scores, commit
+    cascade: Cascade | None = None
 
     def __repr__(self) -> str:
         return f"Model({self.task.kind}, {len(self.task.outputs)} outputs)"
@@ -66,14 +68,30 @@ class Model:
 
     def apply(self, inputs: Inputs) -> Predicted:
         """`run`, for rows that are featurized already."""
-        return self.decision.apply(self.task, self.network.scores(inputs), inputs.known)
+        return self.decision.apply(self.task, self.scores(inputs), inputs.known)
+
+    def scores(self, inputs: Inputs, rows: np.ndarray | None = None) -> np.ndarray:
+        """`(rows, width)`, before the decision."""
+        if self.cascade:
+            return self.cascade.scores(self.task, self.featurizer, self.network, inputs, rows)
+        return self.network.scores(inputs, rows)
+
+    def transform(self, table: Table) -> Inputs:
+        if self.cascade:
+            return self.cascade.transform(self.task, self.featurizer, self.network, table)
+        return self.featurizer.transform(table)
+
+    def needs_encoder(self, inputs: Inputs) -> np.ndarray:
+        """`(rows,)`: those that a cascade does not answer from their n-grams."""
+        assert self.cascade
+        return self.cascade.first(self.task, self.featurizer, self.network, inputs)[1]
 
     def _decide(self, inputs: Inputs) -> np.ndarray:
-        return self.decision.decide(self.task, self.network.scores(inputs), inputs.known)
+        return self.decision.decide(self.task, self.scores(inputs), inputs.known)
 
     def _by_block(self, rows: Any, finish: Callable[[Inputs], Result]) -> list[Result]:
         def work(block: Table) -> Result:
-            return finish(self.featurizer.transform(block))
+            return finish(self.transform(block))
 
         blocks = _blocks(as_table(rows, self.featurizer.reads))
         if len(blocks) == 1:

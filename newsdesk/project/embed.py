@@ -4,11 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-from newsdesk.corpus.parts import PARTS, load_part
+from newsdesk.corpus.parts import PARTS, load_part, load_targets
 from newsdesk.downloads.descriptors import describe
 from newsdesk.features.embeddings import Embedded
 from newsdesk.features.encoder import hub
 from newsdesk.features.encoder.encoder import Encoder
+from newsdesk.features.names import embed_names
 from newsdesk.messages import plural
 from newsdesk.records import save_record
 from newsdesk.settings.paths import EMBEDDED, SPLIT
@@ -25,7 +26,8 @@ def embed(plan: EmbedPlan) -> str:
     parts = [plan.columns.texts(load_part(SPLIT, part, plan.columns.text)) for part in PARTS]
     values, cut = embed_rows(encoder, [text for texts in parts for text in texts], plan.device)
     arrays = np.split(values, np.cumsum([len(texts) for texts in parts[:-1]]))
-    save_record(EMBEDDED, Embedded(encoder, dict(zip(PARTS, arrays, strict=True))))
+    names = embed_names(encoder, load_targets(SPLIT).task.meanings)
+    save_record(EMBEDDED, Embedded(encoder, dict(zip(PARTS, arrays, strict=True)), names))
 
     reading = encoder.reading()
     prompt = f" after the prompt {reading.prompt!r}" if reading.prompt else ""

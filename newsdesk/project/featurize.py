@@ -1,6 +1,6 @@
 """The featurize stage."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +35,9 @@ def featurize(plan: FeaturePlan, folder: Path) -> str:
         if settings.vectors
         else None
     )
-    context = Context(len(targets.task.outputs), vectors, embedded.encoder if embedded else None)
+    context = Context(len(targets.task.outputs), vectors)
+    if embedded:
+        context = replace(context, encoder=embedded.encoder, names=embedded.names)
     data = featurized(rows, targets.as_used(), settings.blocks, context)
     featurizer = data.featurizer
     test = featurizer.transform(rows["test"].table, rows["test"].embeddings)

@@ -39,15 +39,19 @@ def proposals(corpus: Corpus, rows: int) -> dict[str, Proposal]:
         tfidf = {"ngrams": ngrams} | columns
         counts = {"ngrams": {"words": 1, "characters": [], "weighting": "counts"}}
         hybrid = tfidf | {"vectors": {"length": recommended.VECTOR_LENGTH}}
-        embedded = tfidf | {"embeddings": {"length": 0.4}}
-        plain = recommended.ngram_training(task)
+        embedded = tfidf | {"embeddings": {"length": recommended.EMBEDDING_LENGTH}}
+        plain, mixed = recommended.ngram_training(task), recommended.encoder_training(task)
         baseline = _shortened(recommended.baseline_training(task), rows, 3)
         found |= {
             "ngrams": Proposal("tfidf", tfidf, plain, "the fastest, and downloads nothing"),
             "bow": Proposal("counts", counts, baseline, "the baseline: word counts alone"),
             "hybrid": Proposal("hybrid", hybrid, plain, "n-grams and the mean word vector"),
-            "encoder": Proposal("encoder", embedded, plain, "n-grams and sentence embeddings"),
+            "encoder": Proposal("encoder", embedded, mixed, "n-grams and sentence embeddings"),
         }
+        if task.has_confidence:
+            staged = recommended.encoder_training(task, cascade=True)
+            about = "the encoder only where n-grams are unsure"
+            found["cascade"] = Proposal("encoder", embedded, staged, about)
     if measured:
         linear = _shortened(recommended.column_training(task, measured), rows, 5)
         found |= {

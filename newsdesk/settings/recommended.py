@@ -6,12 +6,17 @@ from newsdesk.settings.training import Training
 from newsdesk.tasks.task import Task
 
 VECTOR_LENGTH = 0.35  # of the mean word vector, beside n-grams of length 1
+EMBEDDING_LENGTH = 1.0  # under a mixed head, where the embedding has a learner to itself
 
 
 def ngram_training(task: type[Task]) -> Training:
     """A few epochs of large, shrinking steps. Rows have length 1, so one rate fits any corpus."""
     shared = Training(init="zeros", bias_rate=0.02, schedule="linear", epochs=6, select="last")
     return replace(shared, **task.text_recipe)
+
+
+def encoder_training(task: type[Task], cascade: bool = False) -> Training:
+    return replace(ngram_training(task), head="cascade" if cascade else "mixed")
 
 
 def baseline_training(task: type[Task]) -> Training:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 from newsdesk.settings.corpus import Corpus
 from newsdesk.settings.features import FeatureSet
-from newsdesk.settings.training import Training
+from newsdesk.settings.training import Training, Variant
 
 # A name becomes a file name and part of a DVC stage's name.
 _NAME = re.compile(r"[^\x00-\x1f/\\:@*?<>|. ][^\x00-\x1f/\\:@*?<>|.]{0,99}(?<! )")
@@ -42,6 +42,8 @@ def conflicts(params: "Params") -> Iterator[str]:
             own = (each for each in training_conflicts(variant) if each not in shared)
             yield from (f"models.{name}.{mistake}" for mistake in own)
             yield from _missing(f"models.{name}.features", variant.features, params, "features")
+            if read := params.features.get(variant.features):
+                yield from _head_conflicts(f"models.{name}", variant, read)
             if params.corpus:
                 yield from _task_conflicts(params.corpus, f"models.{name}", variant)
 
@@ -84,10 +86,21 @@ def _feature_conflicts(params: "Params", name: str, features: FeatureSet) -> Ite
             yield f"{name} reads columns, but corpus.numeric and corpus.categorical are not set."
 
 
+def _head_conflicts(name: str, variant: Variant, features: FeatureSet) -> Iterator[str]:
+    needed = {"plain": (), "mixed": ("embeddings",), "cascade": ("ngrams", "embeddings")}
+    if missing := [kind for kind in needed[variant.head] if kind not in features.blocks]:
+        yield (
+            f"{name}.head is {variant.head}, but features.{variant.features} has no "
+            f"{' and no '.join(missing)}. Choose another feature set, or another head."
+        )
+
+
 def _task_conflicts(corpus: Corpus, name: str, training: Training) -> Iterator[str]:
     losses = corpus.task_type.losses
     if training.loss and training.loss not in losses:
         yield f"{name}.loss is {training.loss}, but {corpus.task} takes {' or '.join(losses)}."
+    if training.head == "cascade" and not corpus.task_type.has_confidence:
+        yield f"{name}.head is cascade, but {corpus.task} has no confidence to go by. Use mixed."
     for key in corpus.task_type.refused():
         if getattr(training, key) != getattr(Training, key):
             yield f"{name}.{key} does nothing for {corpus.task}. Leave it out."

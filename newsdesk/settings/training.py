@@ -13,6 +13,7 @@ from newsdesk.tasks.task import Loss
 
 @dataclass(frozen=True)
 class Training:
+    head: Literal["plain", "mixed", "cascade"] = "plain"
     hidden: tuple[Annotated[int, Interval(ge=1, le=65_536)], ...] = ()
     activation: Activation = "relu"
     bias: bool = True
@@ -38,7 +39,9 @@ class Training:
 
     def network_only(self) -> "Training":
         """What decides the cost of an epoch of plain SGD. The learning rate does not."""
-        return Training(self.hidden, self.activation, self.bias, loss=self.loss)
+        return Training(
+            hidden=self.hidden, activation=self.activation, bias=self.bias, loss=self.loss
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +59,9 @@ def training_conflicts(training: Training) -> Iterator[str]:
             yield "engine is fused, which runs on the CPU only. Use auto or torch."
     if training.optimizer == "adam" and training.momentum:
         yield "momentum is for the sgd optimizer. Set it to 0 for adam."
-    if training.hidden and training.init == "zeros":
+    if training.hidden and training.head != "plain":
+        yield f"head is {training.head}, which adds up linear models. Set hidden to []."
+    elif training.hidden and training.init == "zeros":
         yield "init is zeros, from which hidden layers cannot learn. Use uniform."
     if training.lr * training.weight_decay >= 1:
         yield "weight_decay times lr must be below 1, or each step erases the weights."

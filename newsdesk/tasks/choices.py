@@ -26,6 +26,7 @@ class Choices(Task):
     objective = LOG_LOSS
     compared = tested = (ACCURACY, MACRO_F1)
     detail = F1
+    has_confidence = True
     moves: ClassVar = {"fixed": "fixed", "broken": "broken", "wrong": "wrong"}
 
     @abstractmethod
@@ -45,6 +46,10 @@ class Choices(Task):
 
     def temperature(self, scores: np.ndarray, targets: np.ndarray) -> float:
         return fit_temperature(scores, targets)
+
+    def confidence(self, scores: np.ndarray, answering: np.ndarray) -> np.ndarray:
+        outputs = self.link(self.logits(scores.astype(np.float64)))
+        return self.likelihoods(outputs, self.decide(self.logits(answering)))
 
     def errors(self, decided: np.ndarray, targets: np.ndarray) -> np.ndarray:
         return (decided != targets).astype(np.float64)

@@ -141,6 +141,10 @@ class Classes(Choices):
     def scored(self) -> Names:
         return self.names
 
+    @property
+    def meanings(self) -> Names:
+        return self.shown
+
     def is_sound(self) -> bool:
         is_named = len(self.names) == len(self.classes) + len(self.unseen)
         return super().is_sound() and is_named and len(self.targets) == 1
@@ -169,6 +173,13 @@ class Classes(Choices):
 
     def learnable(self, targets: np.ndarray) -> np.ndarray:
         return targets[:, 0] < len(self.classes)
+
+    def indicators(self, standardized: np.ndarray) -> np.ndarray:
+        return (standardized == np.arange(len(self.classes))).astype(np.float32)
+
+    def prior_scores(self, indicators: np.ndarray) -> np.ndarray:
+        logs = np.log(indicators.sum(axis=0) + 1)
+        return logs - logs.mean()
 
     def row_weights(self, targets: np.ndarray, chosen: str | Mapping[str, float]) -> np.ndarray:
         """Their mean over the training rows is 1, so that the rate keeps its meaning."""

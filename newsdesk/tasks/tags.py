@@ -79,6 +79,14 @@ class Tags(Choices):
             f"{name}={yes}" for name, (_, yes) in zip(self.targets, self.answers, strict=True)
         )
 
+    @property
+    def meanings(self) -> Names:
+        return self.targets
+
+    def prior_scores(self, indicators: np.ndarray) -> np.ndarray:
+        yes = indicators.sum(axis=0)
+        return np.log((yes + 1) / (len(indicators) - yes + 1))
+
     def is_sound(self) -> bool:
         return super().is_sound() and list(map(len, self.answers)) == [2] * len(self.targets)
 

@@ -65,7 +65,8 @@ class Task(Tagged):
     tested: ClassVar[tuple[Metric, ...]]  # those of them that its verdict rests on
     detail: ClassVar[Metric]  # of one class or target
     charts: ClassVar[Names]
-    opinions: ClassVar[Names] = ("margin",)  # the audit's models
+    has_confidence: ClassVar[bool] = False
+    opinions: ClassVar[Names] = ("margin",)  # the audit's models, and the mixed head's
     moves: ClassVar[dict[str, str]]  # its words for rows that are fixed, broken and wrong
 
     # From a table's labels to targets
@@ -130,6 +131,11 @@ class Task(Tagged):
         """What a breakdown has a line for."""
         return self.targets
 
+    @property
+    def meanings(self) -> Names:
+        """For each output, words that its texts may be like. Empty if there are none."""
+        return ()
+
     def is_sound(self) -> bool:
         """Whether the parts of a task that was read from a file fit together."""
         return len(self.prior) == len(self.outputs) > 0 and bool(np.isfinite(self.prior).all())
@@ -162,6 +168,14 @@ class Task(Tagged):
         """The targets as a loss takes them."""
         return targets
 
+    def indicators(self, standardized: np.ndarray) -> np.ndarray:
+        """`(rows, outputs)`: what each score should rise and fall with."""
+        return standardized
+
+    def prior_scores(self, indicators: np.ndarray) -> np.ndarray:
+        """`(outputs,)`: the best scores for those rows that ignore their features."""
+        return indicators.mean(axis=0)
+
     def row_weights(self, targets: np.ndarray, chosen: str | Mapping[str, float]) -> np.ndarray:
         """`(rows,)` for learnable rows, under `train.class_weights`."""
         return np.ones(len(targets))
@@ -185,6 +199,10 @@ class Task(Tagged):
 
     @abstractmethod
     def decide(self, logits: np.ndarray) -> np.ndarray: ...
+
+    def confidence(self, scores: np.ndarray, answering: np.ndarray) -> np.ndarray:
+        """`(rows, targets)`: the probability, by `scores`, that the other scores answer rightly."""
+        return np.zeros((len(scores), len(self.targets)))
 
     @property
     @abstractmethod

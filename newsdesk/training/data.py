@@ -51,8 +51,9 @@ def featurized(
 ) -> Data:
     """`rows` and `targets` are as used: under folds, train has valid's rows too."""
     train, answers = rows["train"], targets.parts["train"].targets
+    groups = targets.parts["train"].groups
     featurizer, inputs = fit_featurizer(train, settings, context)
-    data = Data(targets.task, featurizer, Labelled(inputs, answers))
+    data = Data(targets.task, featurizer, Labelled(inputs, answers, groups=groups))
     if targets.folds is None:
         valid = featurizer.transform(rows["valid"].table, rows["valid"].embeddings)
         return replace(data, holdout=Labelled(valid, targets.parts["valid"].targets))
@@ -61,7 +62,8 @@ def featurized(
         own, inputs = fit_featurizer(train.take(np.flatnonzero(~is_held)), settings, context)
         held = train.take(places := np.flatnonzero(is_held))
         valid = Labelled(own.transform(held.table, held.embeddings), answers[is_held])
-        return Fold(own.bare(), Labelled(inputs, answers[~is_held]), valid, places)
+        kept = Labelled(inputs, answers[~is_held], groups=groups[~is_held])
+        return Fold(own.bare(), kept, valid, places)
 
     return replace(data, folds=tuple(fold(targets.folds == at) for at in np.unique(targets.folds)))
 

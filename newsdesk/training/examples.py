@@ -18,6 +18,7 @@ class Labelled:
     inputs: Inputs
     targets: np.ndarray  # (rows, targets), as `Task` describes
     rows: np.ndarray | None = None  # the ones to use, if not all
+    groups: np.ndarray | None = None  # (rows,): equal for rows that a fold keeps together
 
     @property
     def used(self) -> np.ndarray:

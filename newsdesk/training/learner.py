@@ -5,6 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from newsdesk.errors import NewsdeskError
+from newsdesk.features.inputs import Inputs
+from newsdesk.model.cascade import Cascade
 from newsdesk.model.folder import Checkpoint
 from newsdesk.model.network import Tensors
 from newsdesk.settings.training import Training
@@ -22,6 +24,9 @@ class DivergedError(NewsdeskError):
 
 
 class Learner:
+    cascade: Cascade | None = None
+    held_out: tuple[np.ndarray, np.ndarray] | None = None  # rows and scores from folds of its own
+
     def __init__(self, task: Task, rows: Labelled, sparse_width: int, settings: Training) -> None:
         self.task, self.settings, self.loss = task, settings, loss_for(task, settings)
         self.examples = prepare(rows, task, settings)
@@ -42,6 +47,10 @@ class Learner:
         if not loss < self.ceiling:
             raise self._diverged(f"the loss reached {loss:.3g} in epoch {self.epoch}")
         return loss
+
+    def scores(self, inputs: Inputs, rows: np.ndarray | None = None) -> np.ndarray:
+        """As the model would give them now."""
+        return self.network.scores(inputs, rows)
 
     def finish(self) -> None:
         if not self._first_rows_loss() < self.ceiling:

@@ -87,7 +87,7 @@ def _train_accuracy(learner: Learner, decision: Decision) -> Callable[[], float]
     rows = rows[:: -(-len(rows) // most)].copy()
     known, targets = inputs.known[rows], targets[rows]
     return lambda: task.accuracy(
-        decision.decide(task, learner.network.scores(inputs, rows), known), targets
+        decision.decide(task, learner.scores(inputs, rows), known), targets
     )
 
 

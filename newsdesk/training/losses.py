@@ -18,9 +18,17 @@ def loss_code(loss: Loss) -> int:
 
 def mean_loss(loss: Loss, scores: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> float:
     """Of `(rows, outputs)` scores."""
-    total = np.zeros(1)
-    _add_losses(loss_code(loss), scores, targets, weights, np.empty_like(scores[0]), total)
-    return float(total[0] / len(scores))
+    return total_loss(loss, scores, targets, weights)[0] / len(scores)
+
+
+def total_loss(
+    loss: Loss, scores: np.ndarray, targets: np.ndarray, weights: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """The weighted sum over the rows, and its gradient `(rows, outputs)`."""
+    total, gradient = np.zeros(1), np.empty_like(scores)
+    _add_losses(loss_code(loss), scores, targets, weights, gradient, total)
+    gradient *= weights[:, None]
+    return float(total[0]), gradient
 
 
 @kernel
@@ -94,5 +102,5 @@ def _add_losses(
     total: np.ndarray,
 ) -> int:
     for row in range(len(scores)):
-        total[0] += weights[row] * row_loss(loss, scores[row], targets[row], gradient)
+        total[0] += weights[row] * row_loss(loss, scores[row], targets[row], gradient[row])
     return 0

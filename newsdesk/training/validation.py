@@ -4,9 +4,9 @@ from typing import Protocol
 
 import numpy as np
 
-from newsdesk.model.network import Network
 from newsdesk.settings.training import Training
 from newsdesk.training.data import Data
+from newsdesk.training.dispatch import learner_for
 from newsdesk.training.examples import Labelled
 from newsdesk.training.learner import Learner
 
@@ -20,12 +20,12 @@ class Validation(Protocol):
 
 
 class Holdout:
-    def __init__(self, network: Network, valid: Labelled) -> None:
-        self.network, self.inputs, self.rows = network, valid.inputs, valid.used
+    def __init__(self, learner: Learner, valid: Labelled) -> None:
+        self.learner, self.inputs, self.rows = learner, valid.inputs, valid.used
         self.targets, self.known = valid.targets[self.rows], valid.inputs.known[self.rows]
 
     def scores(self, epoch: int) -> np.ndarray:
-        return self.network.scores(self.inputs, self.rows)
+        return self.learner.scores(self.inputs, self.rows)
 
 
 class OutOfFold:
@@ -41,12 +41,12 @@ class OutOfFold:
         """Folds keep no checkpoints. After an interruption they are trained again, to here."""
         if not self.learners or self.learners[0].epoch > epoch:
             self.learners = [
-                Learner(self.data.task, fold.train, fold.featurizer.sparse_width, self.settings)
+                learner_for(self.data.task, fold.train, fold.featurizer, self.settings)
                 for fold in self.data.folds
             ]
         found = []
         for learner, fold in zip(self.learners, self.data.folds, strict=True):
             while learner.epoch < epoch:
                 learner.step()
-            found.append(learner.network.scores(fold.valid.inputs))
+            found.append(learner.scores(fold.valid.inputs))
         return np.concatenate(found)[self.order]

@@ -1,0 +1,104 @@
+"""The learner of `head: mixed` and `head: cascade`."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from newsdesk.corpus.stratify import stratified_folds
+from newsdesk.features.featurizer import Featurizer
+from newsdesk.features.inputs import Inputs
+from newsdesk.features.ngrams import Ngrams
+from newsdesk.model.cascade import unembedded
+from newsdesk.model.folder import Checkpoint
+from newsdesk.model.model import Model
+from newsdesk.model.network import Tensors
+from newsdesk.settings.training import Training
+from newsdesk.tasks.task import Task
+from newsdesk.training.examples import Labelled
+from newsdesk.training.head.experts import CONSTANTS, Experts
+from newsdesk.training.head.linear import add_up
+from newsdesk.training.head.mixing import fit_cascade, fit_weights, mixing_loss
+from newsdesk.training.learner import Learner
+from newsdesk.training.losses import mean_loss
+
+FOLDS, THREADS = 5, 2
+ENOUGH_ROWS = 8000  # to hold out. A large corpus has that many in fewer folds
+CURVE_ROWS = 2000
+# BLAS gives other bytes on another number of threads, and its limit is the whole process's.
+_one_at_a_time = threading.Lock()
+
+
+class MixedLearner(Learner):
+    """Each step trains the experts for an epoch, and leaves their weighted sum in `network`.
+
+    The weights of that sum are fitted first, by training the experts on folds of the rows.
+    """
+
+    def __init__(
+        self, task: Task, rows: Labelled, featurizer: Featurizer, settings: Training
+    ) -> None:
+        super().__init__(task, rows, featurizer.sparse_width, settings)
+        self.featurizer, self.loss = featurizer, mixing_loss(self.loss)
+        inputs, targets, weights, used = self.examples
+        is_cascade, ngrams = settings.head == "cascade", featurizer.find(Ngrams)
+        views = [inputs, unembedded(featurizer, inputs)] if is_cascade else [inputs]
+
+        def on_fold(held: np.ndarray) -> np.ndarray:
+            """`(views, experts, rows, outputs)`"""
+            kept = np.setdiff1d(used, held) if len(held) < len(used) else used
+            experts = Experts(task, replace(rows, rows=kept), featurizer, settings)
+            for _ in range(settings.epochs):
+                experts.step()
+            sparse = ngrams.as_if_fitted_on(inputs.sparse, kept) if ngrams else inputs.sparse
+            layers, as_new = experts.layers(), [view._replace(sparse=sparse) for view in views]
+            return np.array([[each.scores(view, held) for each in layers] for view in as_new])
+
+        folds = _folds(rows, used, settings.seed)
+        held = np.concatenate(folds)
+        with _one_at_a_time, threadpool_limits(1, "blas"), ThreadPoolExecutor(THREADS) as pool:
+            scores = np.concatenate(list(pool.map(on_fold, folds)), axis=2)
+            final = pool.submit(Experts, task, rows, featurizer, settings)
+            self.mix = fit_weights(self.loss, scores[0], targets[held], weights[held], CONSTANTS)
+            self.experts = final.result()
+        mixed, *first = np.einsum("e,vero->vro", self.mix, scores)
+        if is_cascade:
+            self.cascade, mixed = fit_cascade(task, first[0], mixed, targets[held])
+        self.held_out = held, mixed
+
+    def step(self) -> float:
+        """Returns the loss of the sum after the epoch, on evenly spaced rows."""
+        self.experts.step()
+        self.epoch += 1
+        add_up(self.experts.layers(), self.mix, self.network)
+        inputs, targets, weights, rows = self.examples
+        rows = rows[:: -(-len(rows) // CURVE_ROWS)].copy()
+        return mean_loss(self.loss, self.network.scores(inputs, rows), targets[rows], weights[rows])
+
+    def scores(self, inputs: Inputs, rows: np.ndarray | None = None) -> np.ndarray:
+        model = Model(self.task, self.featurizer, self.network, cascade=self.cascade)
+        return model.scores(inputs, rows)
+
+    def finish(self) -> None:
+        self.experts.finish()
+
+    def checkpoint(self, history: Tensors) -> Checkpoint:
+        return Checkpoint(self.epoch, self.network.tensors(), {}, {}, history)
+
+    def resume(self, checkpoint: Checkpoint) -> None:
+        """Only the sum was kept. Training the experts again costs less than the folds did."""
+        while self.epoch < checkpoint.epoch:
+            self.step()
+
+
+def _folds(rows: Labelled, used: np.ndarray, seed: int) -> list[np.ndarray]:
+    """The rows to hold out in turn. A group stays together, unless it is the only one."""
+    groups = used if rows.groups is None else rows.groups[used]
+    if groups.min() == groups.max():
+        groups = used
+    _, strata = np.unique(rows.targets[used], axis=0, return_inverse=True)
+    dealt = stratified_folds(strata, groups, FOLDS, seed, used.astype(np.uint64))
+    needed = -(-ENOUGH_ROWS * FOLDS // len(used))
+    return [used[dealt == fold] for fold in np.unique(dealt)[:needed]]

@@ -1,0 +1,55 @@
+"""What held-out scores settle: how much each expert counts, and where a cascade needs them all."""
+
+import numpy as np
+from scipy.optimize import minimize
+
+from newsdesk.model.cascade import Cascade
+from newsdesk.tasks.task import Loss, Task
+from newsdesk.training.losses import total_loss
+
+PULL = 0.1  # toward a plain sum, in units of one row's loss. It matters only with a few rows
+LOST_ACCURACY = 0.001  # what a cascade expects to give up
+
+
+def mixing_loss(loss: Loss) -> Loss:
+    """A hinge has no use for probabilities, which the mix is to give."""
+    return "cross_entropy" if loss == "hinge" else loss
+
+
+def fit_weights(
+    loss: Loss, scores: np.ndarray, targets: np.ndarray, weights: np.ndarray, constants: int = 0
+) -> np.ndarray:
+    """`(experts,)`: the weights under which `(experts, rows, outputs)` held-out scores lose least.
+
+    None is negative but those of the last `constants` experts, which give every row the same.
+    """
+    is_constant = np.arange(len(scores)) >= len(scores) - constants
+    start, flat = np.where(is_constant, 0.0, 1.0), scores.reshape(len(scores), -1)
+
+    def objective(mix: np.ndarray) -> tuple[float, np.ndarray]:
+        mixed = (mix.astype(np.float32) @ flat).reshape(scores.shape[1:])
+        total, slopes = total_loss(loss, mixed, targets, weights)
+        away = mix - start
+        return total + PULL * (away @ away) / 2, flat @ slopes.ravel() + PULL * away
+
+    bounds = [(None if free else 0, None) for free in is_constant]
+    options = {"ftol": 1e-6, "maxiter": 100}
+    return minimize(objective, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
+
+
+def fit_cascade(
+    task: Task, first: np.ndarray, mixed: np.ndarray, targets: np.ndarray
+) -> tuple[Cascade, np.ndarray]:
+    """The cascade and its scores, from held-out scores without and with the embedding.
+
+    What an answer costs is judged by the mix's probabilities, which are less noisy than labels.
+    """
+    sharpness = 1 / task.temperature(first, targets)
+    confidence = task.confidence(first * sharpness, first).min(axis=1)
+    costs = (task.confidence(mixed, mixed) - task.confidence(mixed, first)).sum(axis=1)
+    order = np.argsort(-confidence, kind="stable")
+    affordable = np.searchsorted(np.cumsum(costs[order]), LOST_ACCURACY * len(order), "right")
+    threshold = confidence[order[min(int(affordable), len(order) - 1)]]
+    unsure = confidence <= threshold
+    cascade = Cascade(sharpness, float(threshold), float(unsure.mean()))
+    return cascade, np.where(unsure[:, None], mixed, first * sharpness)
