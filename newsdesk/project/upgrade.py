@@ -16,6 +16,7 @@ from newsdesk.messages import listing
 from newsdesk.model.folder import FORMAT
 from newsdesk.project.init.blueprint import dump, editable, inline
 from newsdesk.project.pipeline import pin_text, replace_pipeline
+from newsdesk.project.sharing import add_rules, release_table
 from newsdesk.review.comparison.answers import read_predictions
 from newsdesk.settings.check import check_section
 from newsdesk.settings.corpus import Corpus
@@ -36,18 +37,20 @@ def upgrade(root: Path) -> Iterator[str]:
             "Upgrade newsdesk."
         )
     if version == 1:
-        yield from _params_from_1(root)
+        corpus: Corpus = check_section(
+            Corpus, read_yaml(root / PARAMS).get("corpus"), f"{PARAMS}: corpus"
+        )
+        yield from release_table(root, corpus.source)
+        yield from add_rules(root)
+        yield from _params_from_1(root, corpus)
         yield from _predictions_from_1(root)
     yield from replace_pipeline(root)
     files.write_text(root / PIN, pin_text())
     yield f"Pinned newsdesk {__version__}. Next: dvc repro"
 
 
-def _params_from_1(root: Path) -> list[str]:
+def _params_from_1(root: Path, corpus: Corpus) -> list[str]:
     written = (root / PARAMS).read_text("utf-8")
-    corpus: Corpus = check_section(
-        Corpus, read_yaml(root / PARAMS).get("corpus"), f"{PARAMS}: corpus"
-    )
     params, notes = editable(written), []
     if not corpus.id and (root / SPLIT / "train.csv").exists():
         # These are the cells that format 1 hashed, so review can pair rows across the upgrade.

@@ -3,40 +3,14 @@
 import pytest
 
 from tests.conftest import HEADLINES
+from tests.project.typed_rows import STAGE, TABLE, clone_of, has, recorded, type_row
 from tests.projects import Project
 from tests.tables.forms import CASES
-
-TABLE = "data/headlines.csv"
-STAGE = "download_corpus"
 
 
 @pytest.fixture
 def project(tickets, tmp_path):
     return tickets.copy(tmp_path / "project")
-
-
-def type_row(project, text, table=TABLE):
-    """As an editor saves: a new file under the old name."""
-    path = project.root / table
-    content = path.read_text()
-    path.unlink()
-    path.write_text(f"{content}{text},b\n")
-
-
-def has(project, text, table=TABLE):
-    return f"\n{text},b\n" in (project.root / table).read_text()
-
-
-def recorded(project, text):
-    return has(project, text, "data/download/corpus/all/headlines.csv")
-
-
-def clone_of(project, root):
-    project.run("dvc", "remote", "add", "--default", "store", root.parent / "store")
-    project.commit()
-    project.dvc("push")
-    project.run("git", "clone", "--quiet", ".", root)
-    return Project(root)
 
 
 def test_typed_rows_survive_applying_an_experiment_and_a_forced_checkout(project):

@@ -7,7 +7,7 @@ import signal
 
 import pytest
 
-from tests.project.test_own_table import STAGE, clone_of, has, type_row
+from tests.project.typed_rows import STAGE, clone_of, has, type_row
 
 
 @pytest.fixture

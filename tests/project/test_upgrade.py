@@ -8,6 +8,8 @@ import pytest
 import newsdesk
 from newsdesk.cells import Table
 from newsdesk.tables.clean import write_csv
+from tests.conftest import HEADLINES
+from tests.project.typed_rows import STAGE, clone_of, has, recorded, type_row
 from tests.projects import ROOT, Project, run
 
 RELEASE = "41a1dd9"
@@ -66,3 +68,26 @@ def test_a_format_1_project_keeps_its_models_rows_and_edits(release, table, tmp_
     assert {path.name: path.read_bytes() for path in project.root.glob("data/split/*.csv")} == parts
     for name, part in review(project)["parts"].items():
         assert part["rows"]["shared"] == part["rows"]["before"] > 0, name
+
+
+@pytest.mark.parametrize("has_run", [True, False])
+def test_a_format_1_project_gets_a_table_that_dvc_leaves_alone(release, tmp_path, has_run):
+    run("newsdesk", "init", "old", "--data", HEADLINES, "--label=CATEGORY", cwd=tmp_path, **release)
+    project = Project(tmp_path / "old")
+    if has_run:
+        project.dvc("repro", STAGE, **release)
+        type_row(project, "Typed before the upgrade")
+    assert "Removed data/headlines.csv.dvc" in project.run("newsdesk", "pin").stdout
+    project.dvc("checkout", "--force", "--allow-missing")
+    assert has(project, "Typed before the upgrade") == has_run
+    assert not (project.root / "stages/plots/curves.json").exists()
+    merging = project.run("git", "check-attr", "merge", "dvc.lock", "plots/a/b.png").stdout.split()
+    assert merging[2::3] == ["newsdesk-lock", "newsdesk-result"]
+
+    if has_run:
+        project.dvc("repro", STAGE)
+    clone = clone_of(project, tmp_path / "clone")
+    clone.dvc("pull", "--allow-missing")
+    clone.dvc("repro", "configure")
+    assert recorded(clone, "Typed before the upgrade") == has_run
+    assert has(clone, "Typed before the upgrade") == has_run
