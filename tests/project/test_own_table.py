@@ -108,6 +108,8 @@ def test_an_experiment_in_a_copy_sees_the_rows_that_are_not_recorded(project):
     type_row(project, "Typed next")
     project.dvc("repro", STAGE)
     assert recorded(project, "Typed next")
+    project.dvc("exp", "run", "--name=here", "-S", "split.seed=1", STAGE)
+    assert "headlines" not in project.run("git", "rev-list", "--all", "--objects").stdout
 
 
 def test_a_queued_experiment_gets_the_recorded_table(project):
