@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 from benchmarks import corpora
 from benchmarks.measure import command, duration, table, times
-from benchmarks.projects import scratch
+from benchmarks.projects import commit, scratch
 from newsdesk import TextClassifier
 from newsdesk.features.encoder.choice import ENGLISH
 
@@ -97,18 +97,7 @@ def _commands() -> str:
     first = command("newsdesk", "init", root, *arguments).seconds
     first += command("dvc", "repro", "evaluate@encoder", cwd=root).seconds
     rest = command("dvc", "repro", cwd=root).seconds
-    command("git", "add", "--all", cwd=root)
-    command(
-        "git",
-        "-c",
-        "user.name=bench",
-        "-c",
-        "user.email=bench@localhost",
-        "commit",
-        "-m",
-        "Run",
-        cwd=root,
-    )
+    commit(root)
     later = command("dvc", "exp", "run", "-S", "train.lr=0.05", cwd=root).seconds
     rows = {
         "From the CSV to a scored `encoder`: `init`, `dvc repro evaluate@encoder`": first,

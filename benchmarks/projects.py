@@ -31,19 +31,14 @@ def news_project() -> Path:
     """On the 44k sample, reproduced and committed."""
     root = init_news("news", sample_vectors())
     command("dvc", "repro", cwd=root)
-    command("git", "add", "--all", cwd=root)
-    command(
-        "git",
-        "-c",
-        "user.name=bench",
-        "-c",
-        "user.email=bench@localhost",
-        "commit",
-        "-m",
-        "Run",
-        cwd=root,
-    )
+    commit(root)
     return root
+
+
+def commit(root: Path) -> None:
+    who = "-c", "user.name=bench", "-c", "user.email=bench@localhost"
+    command("git", "add", "--all", cwd=root)
+    command("git", *who, "commit", "-m", "Run", cwd=root)
 
 
 def news_copy(name: str) -> Path:

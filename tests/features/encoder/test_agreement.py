@@ -124,3 +124,5 @@ def test_the_default_model_agrees_with_its_prefix_and_int8_stays_close(headlines
     exact = replace(encoder, precision="float32")
     np.testing.assert_allclose(exact.embed(texts), expected, atol=1e-5)
     assert (encoder.embed(texts) * expected).sum(axis=1).min() > 0.995
+    alone = np.concatenate([encoder.embed([text]) for text in texts])
+    assert encoder.embed(texts).tobytes() == alone.tobytes()
