@@ -48,7 +48,9 @@ class Ledger:
 
 def recall(path: Path, rule: str) -> Ledger:
     """The ledger at `path`; or its last commit, after a try of other settings; or a new one."""
-    if path.exists() and (ledger := parse_ledger(path.read_bytes(), rule)):
+    if not path.exists():
+        return Ledger(rule)
+    if ledger := parse_ledger(path.read_bytes(), rule):
         return ledger
     committed = try_git("show", f"HEAD:./{path.name}", root=path.parent)
     return parse_ledger(f"{committed}\n".encode(), rule) or Ledger(rule)

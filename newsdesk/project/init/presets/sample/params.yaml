@@ -1,6 +1,7 @@
 corpus:
   source: data/headlines.csv  # model-written and model-labelled
   text: TITLE
+  id: TITLE
   label: CATEGORY
   task: classification
   classes: {b: business, t: technology, e: entertainment, m: health}

@@ -1,5 +1,6 @@
 corpus:
   source: data/xor.csv
+  id: [a, b]
   label: xor
   task: classification
   numeric: [a, b]
