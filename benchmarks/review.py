@@ -67,7 +67,9 @@ def run() -> str:
     projects = {
         "News, six variants": Runs(news_project()),
         "300 headlines, two variants": _project("300 rows", corpora.draw(news, 300, 0)),
-        "3,000 Banking77 rows in 50 groups, two variants": _project("50 groups", banking, customers),
+        "3,000 Banking77 rows in 50 groups, two variants": _project(
+            "50 groups", banking, customers
+        ),
     }
     alarms = [[title, *_alarms(runs)] for title, runs in projects.items()]
     draws = [_project(f"draw {seed}", corpora.draw(news, 1000, seed)) for seed in range(DRAWS // 4)]

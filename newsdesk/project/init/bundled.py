@@ -6,10 +6,11 @@ import numpy as np
 
 from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError, did_you_mean
-from newsdesk.project.init.blueprint import Blueprint, params_with
+from newsdesk.project.init.blueprint import Blueprint, editable, inline, params_with
 from newsdesk.tables.clean import read_csv
 
 PRESETS = Path(__file__).parent / "presets"
+ID_COLUMNS = 10  # enough measurements to tell the rows apart
 
 
 def preset_names() -> list[str]:
@@ -32,6 +33,7 @@ def from_preset(name: str) -> Blueprint:
         _random_rows() if name == "random-regression" else _scikit_learn_rows(file.stem)
     )
     corpus["numeric"] += inputs
+    corpus.insert(1, "id", editable(inline(list(inputs)[:ID_COLUMNS])))
     columns = {key: list(map(str, values.tolist())) for key, values in (inputs | targets).items()}
     return Blueprint(params, {corpus["source"]: Table(columns)})
 

@@ -1,5 +1,6 @@
 corpus:
   source: data/sentences.csv  # model-written and model-labelled
+  id: sentence
   text: sentence
   label: language
   task: classification
