@@ -9,3 +9,4 @@ VECTOR_DIMENSIONS = 8_192
 WORD_BYTES = 10_000  # one word in a vectors file
 DOWNLOAD_BYTES = 64 * 2**30
 WEIGHTS = 2**30  # in one model
+TRAIN_SCORES = 2**23  # rows times outputs. Past it, train is scored on evenly spaced rows

@@ -11,6 +11,7 @@ from newsdesk.model.decision import Decision
 from newsdesk.settings.training import Training
 from newsdesk.tasks.classes import Classes
 from newsdesk.tasks.numbers import Numbers
+from newsdesk.tasks.tag_sets import places_of, targets_of
 from newsdesk.tasks.tags import Tags
 from newsdesk.tasks.task import Task
 from newsdesk.training.examples import Labelled
@@ -57,9 +58,9 @@ def problem(loss="cross_entropy", outputs=3, dense=5, sparse=False, rows=24, **s
     if loss in ("cross_entropy", "hinge"):
         targets = random.integers(max(outputs, 2), size=(rows, 1))
         task = Classes.of_indices("y", range(max(outputs, 2)), targets[:, 0])
-    elif loss == "binary_cross_entropy":
-        targets = random.integers(2, size=(rows, outputs))
-        task = Tags(names, zeros, answers=(("no", "yes"),) * outputs)
+    elif loss in Tags.losses:
+        targets = targets_of(places_of(random.integers(2, size=(rows, outputs))))
+        task = Tags.of_targets(names, targets)
     else:
         targets = 2 * random.standard_normal((rows, outputs))
         task = Numbers(names, zeros, spread=(1.0,) * outputs)

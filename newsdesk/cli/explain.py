@@ -52,15 +52,16 @@ def _show_text(model: "Model", arguments: list[str], top: int) -> None:
         [" ".join(arguments)] if model.featurizer.reads.is_one_text else arguments,
         model.featurizer.reads,
     )
-    outputs, known, _ = model.run(row)
-    if not known[0]:
+    predicted = model.run(row)
+    outputs = predicted.outputs
+    if not predicted.known[0]:
         print("The model knows nothing in this input, so it has no prediction to explain.")
         return
     found, names = (
         explain_row(model, {name: cells[0] for name, cells in row.columns.items()}),
         model.task.shown,
     )
-    columns = model.task.leading(outputs[0])
+    columns = model.task.leading(outputs[0], predicted.decided[0])
     order = (-abs(found.contributions[:, columns]).max(axis=1)).argsort(kind="stable")
 
     def line(title: str, values: object, form: str = "+.3f") -> list[str]:
@@ -73,6 +74,8 @@ def _show_text(model: "Model", arguments: list[str], top: int) -> None:
     lines += [line("(baseline)", found.baseline), line("= score", found.scores)]
     if (probabilities := model.task.probabilities(outputs[0])) is not None:
         lines.append(line("probability", probabilities, ".3f"))
+    if len(thresholds := model.decision.least_probabilities(model.task)):
+        lines.append(line("given above", thresholds, ".3f"))
     print(aligned(lines))
     if not found.additive:
         print(

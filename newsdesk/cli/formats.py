@@ -5,12 +5,14 @@ import sys
 from collections.abc import Callable, Iterable
 from itertools import chain
 from json.encoder import encode_basestring
+from typing import TypeVar
 
 from newsdesk.escapes import for_terminal, sheet
 from newsdesk.messages import excerpt
 from newsdesk.model.replies import Column, Replies
 
 LONGEST_SHOWN = 100
+Cell = TypeVar("Cell")
 
 
 def write_answers(blocks: Iterable[Replies], form: str) -> None:
@@ -22,8 +24,13 @@ def write_answers(blocks: Iterable[Replies], form: str) -> None:
 
 def _csv(answers: Replies, is_first: bool) -> str:
     columns = [*answers.inputs, *answers.outputs]
-    rows = zip(*(column.values for column in columns), strict=True)
+    cells = [column.values for column in answers.inputs]
+    rows = zip(*cells, *(_each(column, _cell) for column in answers.outputs), strict=True)
     return sheet([[column.name for column in columns], *rows] if is_first else rows)
+
+
+def _cell(value: object) -> object:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, tuple) else value
 
 
 def _jsonl(answers: Replies, _: bool) -> str:
@@ -58,13 +65,15 @@ def _table(answers: Replies, is_first: bool) -> str:
     return "".join([f"{line}\n" for line in map("  ".join, lines)])
 
 
-def _each(column: Column, render: Callable[..., str]) -> list[str]:
+def _each(column: Column, render: Callable[..., Cell]) -> list[Cell]:
     """Labels and rounded confidences repeat, so each is rendered once."""
     rendered = {value: render(value) for value in set(column.values)}
     return [rendered[value] for value in column.values]
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(_shown, value))
     if isinstance(value, float):
         return (
             f"{value:.3f}"

@@ -31,6 +31,9 @@ def init(
     task: Annotated[
         str | None, Option(metavar="KIND", help="classification, multilabel or regression.")
     ] = None,
+    classes: Annotated[
+        Path | None, Option(metavar="FILE", help="The names of the labels 0, 1, ..., one a line.")
+    ] = None,
     valid: Annotated[Path | None, Option(metavar="FILE", help="Ready-made valid rows.")] = None,
     test: Annotated[Path | None, Option(metavar="FILE", help="Ready-made test rows.")] = None,
     variants: Annotated[
@@ -54,13 +57,15 @@ def init(
       newsdesk init spam --data sms.tsv --text 2 --label 1
       newsdesk init news --preset news --set train.epochs=20
     """
-    from newsdesk.project.init.blueprint import parse_overrides
+    from newsdesk.project.init.blueprint import numbered_names, parse_overrides
     from newsdesk.project.init.bundled import from_preset
     from newsdesk.project.init.create import create
     from newsdesk.project.init.own_data import from_data
     from newsdesk.project.init.survey import Roles
 
     overrides = parse_overrides(assignments or []) | ({"corpus.task": task} if task else {})
+    if classes:
+        overrides["corpus.classes"] = numbered_names(classes)
     roles = Roles(*(tuple(names or ()) for names in (label, text, numeric, categorical, identity)))
     if data and not preset:
         given = {"train": data, "valid": valid, "test": test}

@@ -27,7 +27,9 @@ def predict(
         str | None, Option("--column", "--text", metavar="COLUMN", help="Its column of text.")
     ] = None,
     keep: Annotated[Names, Option(metavar="COLUMN", help="Copy this column to the output.")] = None,
-    top: Annotated[int, Option(min=1, metavar="K", help="Give the K likeliest labels.")] = 1,
+    top: Annotated[
+        int | None, Option(min=1, metavar="K", help="Give the K likeliest labels.")
+    ] = None,
     min_confidence: Annotated[float, Option(min=0, max=1, help="Give no label below this.")] = 0.0,
     form: Annotated[Literal["table", "csv", "jsonl"], Option("--format")] = "table",
     checkpoint: Checkpoint = None,
@@ -82,4 +84,4 @@ def predict(
         raise NewsdeskError("Standard input is closed. Give texts, or --input.")
     else:
         blocks = streams.line_rows(sys.stdin.buffer, "Standard input", reads, encoding)
-    write_answers((reply(model, block, top, min_confidence) for block in blocks), form)
+    write_answers((reply(model, block, top or 0, min_confidence) for block in blocks), form)

@@ -19,9 +19,12 @@ TARGET_FILES = (TARGETS, "truth.safetensors")  # the second is format 1's
 
 @dataclass(frozen=True)
 class Part:
-    targets: np.ndarray  # (rows, targets) float64
+    targets: np.ndarray  # as `Task` describes
     keys: np.ndarray  # (rows,) uint64: each row's identity, the same in every revision
     groups: np.ndarray  # (rows,) int64: equal for rows that the split keeps together
+
+    def take(self, rows: np.ndarray) -> "Part":
+        return Part(self.targets[rows], self.keys[rows], self.groups[rows])
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,12 @@ def load_targets(folder: Path) -> Targets:
 
 
 def read_targets(path: Path) -> Targets:
-    return load_record(path, Targets, lambda data: data | {"task": task_from_1(data["task"])})
+    found = load_record(path, Targets, lambda data: data | {"task": task_from_1(data["task"])})
+    parts = {
+        name: replace(part, targets=found.task.targets_from_1(part.targets))
+        for name, part in found.parts.items()
+    }
+    return replace(found, parts=parts)
 
 
 def load_part(folder: Path, part: str, only: tuple[str, ...] | None = None) -> Table:

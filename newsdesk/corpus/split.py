@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import asdict, dataclass, replace
 from functools import reduce
 from pathlib import Path
@@ -67,14 +67,14 @@ def split_corpus(
     given = {part: np.flatnonzero(rows.origin == part.encode()) for part in PARTS[1:]}
     given = {part: each for part, each in given.items() if len(each)}
     is_free = np.isin(rows.origin, [b"all", b"train"])
-    free, shares = np.flatnonzero(is_free), replace(settings, **dict.fromkeys(given, 0.0))  # type: ignore[arg-type]
+    free, shares = np.flatnonzero(is_free), _shares(settings, given)
 
     identity = identities(table, corpus)
     keys, groups = row_keys(identity, is_free), _groups(table, identity, corpus, settings)
     strata, names = corpus.task_type.strata(labels)
     naming = (settings.group,) if settings.group else corpus.text or corpus.inputs
     queue_keys = identity if naming == corpus.id else digests(table, naming)
-    ledger = remembered(_rule(corpus, shares))
+    ledger = remembered(ledger_rule(corpus, settings, given))
     order, dealt = _deal(
         _Free(strata[free], groups[free], queue_keys[free], ledger.find(keys[free])),
         shares,
@@ -109,9 +109,15 @@ def split_corpus(
     )
 
 
-def _rule(corpus: Corpus, shares: Split) -> str:
+def _shares(settings: Split, given: Container[str]) -> Split:
+    """A part that has a file of its own takes no other rows."""
+    valid, test = (0.0 if part in given else getattr(settings, part) for part in PARTS[1:])
+    return replace(settings, valid=valid, test=test)
+
+
+def ledger_rule(corpus: Corpus, settings: Split, given: Container[str]) -> str:
     """A change to any of this asks for a new split."""
-    settings = replace(shares, group=shares.group and folded(shares.group))
+    settings = replace(_shares(settings, given), group=settings.group and folded(settings.group))
     text = json.dumps([sorted(map(folded, corpus.id)), *asdict(settings).values()])
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 

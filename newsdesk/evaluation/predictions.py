@@ -1,6 +1,6 @@
 """What a variant said about each held-out row, in a file that Git tracks. It holds no text.
 
-There is a line for each row and target:
+There is a line for each row, and for each number to predict:
 
     part        valid or test; train only where there is neither
     row         a hash of the row's `corpus.id`
@@ -39,7 +39,8 @@ def _columns(task: Task, name: str, part: Part, predicted: Predicted) -> Cells:
         "row": np.array(list(map(spelled_key, part.keys[order].tolist())), object)[:, None],
         "group": np.unique(part.groups, return_inverse=True)[1][order, None],
     }
-    if len(task.targets) > 1:
-        columns["target"] = np.array(task.targets, object)
+    if len(task.columns) > 1:
+        columns["target"] = np.array(task.columns, object)
     columns |= task.cells(predicted.take(order), part.targets[order])
-    return {key: np.broadcast_to(each, part.targets.shape) for key, each in columns.items()}
+    shape = len(order), len(task.columns)
+    return {key: np.broadcast_to(each, shape) for key, each in columns.items()}

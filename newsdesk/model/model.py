@@ -45,7 +45,10 @@ class Model:
         return self.task.classes_
 
     def predict(self, rows: Any) -> np.ndarray:
-        """Labels or numbers: `(rows,)`, or `(rows, targets)` where there are several."""
+        """Labels or numbers: `(rows,)`, or `(rows, targets)` where there are several.
+
+        For a column of tags, each row has a list.
+        """
         labels = self.task.labels(self.decisions(rows))
         return labels[:, 0] if labels.shape[1] == 1 else labels
 
@@ -66,9 +69,10 @@ class Model:
         """`run(rows).decided`, without the cost of the probabilities."""
         return np.concatenate(self._by_block(rows, self._decide))
 
-    def apply(self, inputs: Inputs) -> Predicted:
+    def apply(self, inputs: Inputs, rows: np.ndarray | None = None) -> Predicted:
         """`run`, for rows that are featurized already."""
-        return self.decision.apply(self.task, self.scores(inputs), inputs.known)
+        known = inputs.known if rows is None else inputs.known[rows]
+        return self.decision.apply(self.task, self.scores(inputs, rows), known)
 
     def scores(self, inputs: Inputs, rows: np.ndarray | None = None) -> np.ndarray:
         """`(rows, width)`, before the decision."""

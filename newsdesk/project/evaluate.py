@@ -1,6 +1,8 @@
 """The evaluate stage."""
 
-from newsdesk import files
+from dataclasses import replace
+
+from newsdesk import files, limits
 from newsdesk.corpus.parts import load_targets
 from newsdesk.evaluation.results import Results, write_results
 from newsdesk.model.folder import load
@@ -16,10 +18,16 @@ def evaluate(name: str, features: str) -> str:
     folder, model = FEATURES / features, load(MODELS / name)
     data, targets = load_data(folder), load_targets(folder)
     test = load_test(folder)
+    watched = data.train.used[
+        :: -(-len(data.train.used) * len(model.task.outputs) // limits.TRAIN_SCORES)
+    ].copy()
+    targets = replace(
+        targets, parts=targets.parts | {"train": targets.parts["train"].take(watched)}
+    )
     predicted = {
-        "train": model.apply(data.train.inputs),
+        "train": model.apply(data.train.inputs, watched),
         "valid": load_record(MODELS / name / OUT_OF_FOLD, Predicted)
-        if data.folds
+        if data.folds or model.decision.thresholds
         else model.apply(data.valid.inputs),
         "test": model.apply(test),
     }

@@ -55,7 +55,7 @@ def export_variant(name: str, folder: Path, megabytes: float) -> Model:
     scores = {}
     parts = targets.as_used().parts
     for part in [part for part in ("valid", "test") if len(parts[part].targets)] or ["train"]:
-        if part == "valid" and targets.folds is not None:
+        if part == "valid" and (targets.folds is not None or model.decision.thresholds):
             predicted = load_record(root / paths.MODELS / name / paths.OUT_OF_FOLD, Predicted)
         else:
             predicted = model.run(

@@ -35,11 +35,12 @@ def train_variant(name: str, variant: Variant) -> str:
     curves: dict[str, list[float]] = {"epoch": list(range(1, len(run.curves) + 1))}
     for field, values in zip(Epoch._fields, zip(*run.curves, strict=True), strict=True):
         if not math.isnan(values[0]):
-            curves[field] = [float(f"{value:.5g}") for value in values]
+            column = field.replace("accuracy", data.task.headline.key)
+            curves[column] = [float(f"{value:.5g}") for value in values]
     with files.atomic(MODELS / name) as scratch:
         write_model(model, scratch)
         files.write_json(scratch / CURVES, curves)
-        if data.folds:
+        if data.folds or model.decision.thresholds:
             save_record(scratch / OUT_OF_FOLD, valid)
         checkpoints.publish(scratch / "checkpoints")
     checkpoints.discard()

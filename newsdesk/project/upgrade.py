@@ -17,6 +17,7 @@ from newsdesk.model.folder import FORMAT
 from newsdesk.project.init.blueprint import dump, editable, inline
 from newsdesk.project.pipeline import pin_text, replace_pipeline
 from newsdesk.project.sharing import add_rules, release_table
+from newsdesk.project.upgrade_tags import tags_from_1
 from newsdesk.review.comparison.answers import read_predictions
 from newsdesk.settings.check import check_section
 from newsdesk.settings.corpus import Corpus
@@ -44,6 +45,7 @@ def upgrade(root: Path) -> Iterator[str]:
         yield from add_rules(root)
         yield from _params_from_1(root, corpus)
         yield from _predictions_from_1(root)
+        yield from tags_from_1(root)
     yield from replace_pipeline(root)
     files.write_text(root / PIN, pin_text())
     yield f"Pinned newsdesk {__version__}. Next: dvc repro"

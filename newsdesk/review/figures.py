@@ -41,7 +41,7 @@ class Drawing:
 
 
 def curve_drawings(before: Curves, after: Curves) -> Iterator[Drawing]:
-    for metric in ("loss", "accuracy"):
+    for metric in panels.curve_metrics(after):
         part = "valid" if f"valid_{metric}" in after else "train"
         lines = {
             "train": after.get(f"train_{metric}") if part == "valid" else None,
@@ -56,7 +56,10 @@ def curve_drawings(before: Curves, after: Curves) -> Iterator[Drawing]:
 
 def answer_drawings(after: Answers, before: Answers | None, part: str) -> Iterator[Drawing]:
     """One for each target. Of many, those with the most error are kept."""
-    targets, sides = after.task.targets, {"before": before, "now": after}
+    if "tags" in after.task.charts:
+        yield _tags(after, part)
+        return
+    targets, sides = after.task.columns, {"before": before, "now": after}
     remark = f"one of the {MOST_TARGETS} with most error" if len(targets) > MOST_TARGETS else ""
     for at in sorted(np.argsort(-after.errors().sum(axis=0), kind="stable")[:MOST_TARGETS]):
         pairs = {name: _pairs(each, at) for name, each in sides.items() if each}
@@ -70,7 +73,7 @@ def answer_drawings(after: Answers, before: Answers | None, part: str) -> Iterat
 
 def most_confused(after: Answers, before: Answers | None) -> list[tuple[str, str, int, int]]:
     """Where the matrix cannot show all: actual, predicted, rows, and the change in rows."""
-    if len(after.task.targets) > 1 or len(after.task.scored) <= panels.MOST_CLASSES:
+    if "confusion" not in after.task.charts or len(after.task.scored) <= panels.MOST_CLASSES:
         return []
     new, old = (Counter(map(tuple, _pairs(each, 0))) for each in (after, before or after))
     wrong = sorted((pair for pair in new if pair[0] != pair[1]), key=lambda at: (-new[at], at))
@@ -80,6 +83,13 @@ def most_confused(after: Answers, before: Answers | None) -> list[tuple[str, str
 def _pairs(answers: Answers, target: int) -> np.ndarray:
     """`(rows, 2)`: actual and predicted."""
     return np.column_stack([each[:, target] for each in answers.spelled()])
+
+
+def _tags(answers: Answers, part: str) -> Drawing:
+    tags = panels.TagScores.of(answers.task.breakdown(answers.predicted, answers.actual))
+    left, height = tags.margins()
+    svg = _svg(partial(panels.draw_tags, tags=tags), (max(WIDTH, left + 2), height + 0.8), left)
+    return Drawing(f"Precision and recall on {part}", svg, tags.caption)
 
 
 def _confusion(title: str, remark: str, pairs: dict[str, np.ndarray]) -> Drawing:

@@ -10,6 +10,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from newsdesk.cells import Names
 from newsdesk.review import figures, wording
 from newsdesk.review.assessment import Review, VariantReview
 from newsdesk.review.comparison.movement import Example, Move
@@ -23,7 +24,7 @@ _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066
 @dataclass(frozen=True)
 class Row:
     outcome: Move
-    group: str  # the class or the target to filter by
+    groups: Names  # the classes, tags or targets to filter by
     example: Example
 
 
@@ -38,7 +39,7 @@ class Section:
     left_out: int
 
     def groups(self) -> dict[str, int]:
-        counts = Counter(row.group for row in self.rows if row.group)
+        counts = Counter(group for row in self.rows for group in row.groups)
         return dict(sorted(counts.items(), key=lambda item: item[0].casefold()))
 
     def outcomes(self) -> Counter[Move]:
@@ -83,13 +84,14 @@ def _section(review: Review, variant: VariantReview) -> Section:
 def _rows(review: Review, variant: VariantReview) -> list[Row]:
     """Where there are too many, each class and outcome keeps its first few."""
     task = variant.comparison.judged.task
-    seen: Counter[tuple[Move, str]] = Counter()
-    turns: list[tuple[int, int, Move, str, Example]] = []
+    seen: Counter[tuple[Move, Names]] = Counter()
+    turns: list[tuple[int, int, Move, Names, Example]] = []
     for outcome, found in variant.examples.items():
         for example in found:
-            group = task.subject(example.target, example.actual)
-            seen[outcome, group] += 1
-            turns.append((seen[outcome, group], len(turns), outcome, group, example))
+            said = (each for each in (example.before, example.after) if each is not None)
+            groups = task.subjects(example.target, example.actual, *said)
+            seen[outcome, groups[:1]] += 1
+            turns.append((seen[outcome, groups[:1]], len(turns), outcome, groups, example))
     kept = sorted(sorted(turns)[:_MOST_ROWS], key=lambda turn: turn[1])
     return [Row(outcome, group, *review.with_text([each])) for *_, outcome, group, each in kept]
 

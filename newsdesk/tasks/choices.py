@@ -1,30 +1,29 @@
 """What classes and tags share: answers that are right or wrong. Scores equal scikit-learn's."""
 
 from abc import abstractmethod
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
+from newsdesk.cells import Names
 from newsdesk.messages import listing
 from newsdesk.tasks.metrics import ACCURACY, DIGITS, F1, LOG_LOSS, MACRO_F1, Scores, rounded
 from newsdesk.tasks.probabilities import Curve, fit_temperature, roc_curve
-from newsdesk.tasks.task import Cells, Parsed, Predicted, Recipe, Task
+from newsdesk.tasks.task import Cells, Parsed, Predicted, Task
 
 _SMALLEST_PROBABILITY = 1e-15
 # A class has collapsed if it was found in this many groups, and keeps less than this of its F1.
 COLLAPSE_GROUPS, COLLAPSE_SHARE = 4, 0.2
-RENAMED_ROWS = 5  # fewer could all be corrections
+MOST_EXPLAINED = 5
 HITS, CLAIMED, ACTUAL = range(3)  # the first statistics of a tally
 
 
 @dataclass(frozen=True)
 class Choices(Task):
-    headline = ACCURACY
     ranking = MACRO_F1
     objective = LOG_LOSS
-    compared = tested = (ACCURACY, MACRO_F1)
     detail = F1
     has_confidence = True
     moves: ClassVar = {"fixed": "fixed", "broken": "broken", "wrong": "wrong"}
@@ -40,10 +39,6 @@ class Choices(Task):
     @abstractmethod
     def share_right(self, totals: np.ndarray) -> np.ndarray: ...
 
-    @classmethod
-    def column_recipe(cls, columns: int) -> Recipe:
-        return {"lr": min(0.3, 5 / columns)}
-
     def temperature(self, scores: np.ndarray, targets: np.ndarray) -> float:
         return fit_temperature(scores, targets)
 
@@ -51,14 +46,11 @@ class Choices(Task):
         outputs = self.link(self.logits(scores.astype(np.float64)))
         return self.likelihoods(outputs, self.decide(self.logits(answering)))
 
-    def errors(self, decided: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        return (decided != targets).astype(np.float64)
-
     def measure(self, totals: np.ndarray) -> dict[str, np.ndarray]:
         present = (totals[..., CLAIMED, :] + totals[..., ACTUAL, :] > 0).sum(axis=-1)
         return {
             ACCURACY.key: self.share_right(totals),
-            MACRO_F1.key: _f1(totals).sum(axis=-1) / np.maximum(present, 1),
+            MACRO_F1.key: f1(totals).sum(axis=-1) / np.maximum(present, 1),
         }
 
     def breakdown(self, decided: np.ndarray, targets: np.ndarray) -> dict[str, Scores]:
@@ -68,10 +60,10 @@ class Choices(Task):
                 "rows": int(actual),
                 "precision": hits / max(claimed, 1),
                 "recall": hits / max(actual, 1),
-                F1.key: f1,
+                F1.key: score,
             }
-            for name, (hits, claimed, actual, *_), f1 in zip(
-                self.scored, totals.T.tolist(), _f1(totals).tolist(), strict=True
+            for name, (hits, claimed, actual, *_), score in zip(
+                self.scored, totals.T.tolist(), f1(totals).tolist(), strict=True
             )
             if claimed + actual
         }
@@ -79,17 +71,17 @@ class Choices(Task):
     def score(self, predicted: Predicted, targets: np.ndarray) -> Scores:
         given = np.maximum(self.likelihoods(predicted.outputs, targets), _SMALLEST_PROBABILITY)
         found = {LOG_LOSS.key: -np.log(given).mean()}
-        if ranked := [curve.scores() for curve in self.curves(predicted.outputs, targets).values()]:
+        if ranked := [curve.scores() for _, curve in self.curves(predicted.outputs, targets)]:
             found |= {key: np.mean([each[key] for each in ranked]) for key in ranked[0]}
         return super().score(predicted, targets) | rounded(found)
 
-    def curves(self, outputs: np.ndarray, targets: np.ndarray) -> dict[str, Curve]:
+    def curves(self, outputs: np.ndarray, targets: np.ndarray) -> Iterator[tuple[str, Curve]]:
         """For each yes-or-no question that has both answers."""
-        return {
-            name: roc_curve(odds, yes)
+        return (
+            (name, roc_curve(odds, yes))
             for name, odds, yes in self.questions(outputs, targets)
             if 0 < yes.sum() < len(yes)
-        }
+        )
 
     def advice(self, breakdown: dict[str, Scores]) -> list[str]:
         names = missed(breakdown)
@@ -99,40 +91,15 @@ class Choices(Task):
         shares = {"smallest": min(self.prior), "largest": max(self.prior)}
         return {"class_share": {key: round(share, DIGITS) for key, share in shares.items()}}
 
-    def doubts(self, predicted: Predicted, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        given = self.likelihoods(predicted.outputs, targets)
-        return -given.min(axis=1), (predicted.decided != targets).any(axis=1)
-
-    def cells(self, predicted: Predicted, targets: np.ndarray) -> Cells:
-        return {
-            "actual": self.spelled(targets),
-            "predicted": self.spelled(predicted.decided),
-            "confidence": self.likelihoods(predicted.outputs, predicted.decided).round(DIGITS),
-        }
-
     @classmethod
-    def parsed(cls, cells: Cells) -> Parsed | None:
+    def parsed(cls, cells: Cells, order: Names) -> Parsed | None:
         if "confidence" not in cells:
             return None
         return cells["actual"], cells["predicted"], np.asarray_chkfinite(cells["confidence"], float)
 
-    @classmethod
-    def translated(cls, said: np.ndarray, old: np.ndarray, new: np.ndarray) -> np.ndarray:
-        """A label was renamed, or merged into another, if all its rows went the same way."""
-        said = said.copy()
-        for at, (before, after) in enumerate(zip(old.T, new.T, strict=True)):
-            sizes, present = Counter(before), set(after)
-            names = {
-                name: successor
-                for (name, successor), rows in Counter(zip(before, after, strict=True)).items()
-                if rows == sizes[name] and (name not in present or rows >= RENAMED_ROWS)
-            }
-            said[:, at] = [names.get(name, name) for name in said[:, at]]
-        return said
-
     def collapsed(self, before: np.ndarray, after: np.ndarray) -> list[str]:
         was_found = (before[:, HITS] > 0).sum(axis=0) >= COLLAPSE_GROUPS
-        is_lost = _f1(after.sum(axis=0)) < COLLAPSE_SHARE * _f1(before.sum(axis=0))
+        is_lost = f1(after.sum(axis=0)) < COLLAPSE_SHARE * f1(before.sum(axis=0))
         return [self.scored[at] for at in np.flatnonzero(was_found & is_lost)]
 
 
@@ -140,6 +107,6 @@ def missed(breakdown: dict[str, Scores]) -> list[str]:
     return [name for name, each in breakdown.items() if each["rows"] and not each["recall"]]
 
 
-def _f1(totals: np.ndarray) -> np.ndarray:
+def f1(totals: np.ndarray) -> np.ndarray:
     both = totals[..., CLAIMED, :] + totals[..., ACTUAL, :]
     return 2 * totals[..., HITS, :] / np.maximum(both, 1)

@@ -1,6 +1,7 @@
 """Each row has exactly one class."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,7 @@ import numpy as np
 from newsdesk.cells import Names, Table
 from newsdesk.errors import NewsdeskError
 from newsdesk.messages import excerpt, listing
-from newsdesk.tasks.choices import ACTUAL, HITS, Choices, missed
+from newsdesk.tasks.choices import ACTUAL, HITS, MOST_EXPLAINED, Choices, missed
 from newsdesk.tasks.joined import listed
 from newsdesk.tasks.labels import (
     Labelling,
@@ -22,14 +23,14 @@ from newsdesk.tasks.labels import (
     read_words,
     readable_names,
 )
-from newsdesk.tasks.metrics import DIGITS, Scores
+from newsdesk.tasks.metrics import ACCURACY, DIGITS, MACRO_F1, Scores
 from newsdesk.tasks.probabilities import class_scores, softmax
 from newsdesk.tasks.task import Cells, Field, Loss, Parsed, Predicted, Recipe
 
 Label = str | bool | int | float
 DOUBTFUL_ROWS = 5
 RARE_SHARE = 0.5  # of the commonest class's rows
-MOST_EXPLAINED = 5
+RENAMED_ROWS = 5  # fewer could all be corrections
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,9 @@ class Classes(Choices):
     losses = ("cross_entropy", "hinge", "binary_cross_entropy")
     text_recipe: ClassVar = {"loss": "hinge", "lr": 0.5, "rare_lift": 0.08}
     baseline_recipe: ClassVar = {"loss": "cross_entropy", "lr": 0.1}
+    headline = ACCURACY
+    compared = tested = (ACCURACY, MACRO_F1)
+    subject = "Actual class"
     charts = ("confusion", "roc")
     opinions = ("margin", "bayes")
 
@@ -155,7 +159,7 @@ class Classes(Choices):
     @classmethod
     def column_recipe(cls, columns: int) -> Recipe:
         # Columns seldom make a rare class the likelier one. This is halfway to equal shares.
-        return super().column_recipe(columns) | {"rare_lift": 0.5}
+        return {"lr": min(0.3, 5 / columns), "rare_lift": 0.5}
 
     @classmethod
     def refused(cls) -> Names:
@@ -220,7 +224,7 @@ class Classes(Choices):
     def labels(self, decided: np.ndarray) -> np.ndarray:
         return self.classes_[decided]
 
-    def leading(self, outputs: np.ndarray) -> np.ndarray:
+    def leading(self, outputs: np.ndarray, decided: np.ndarray) -> np.ndarray:
         return (-outputs).argsort(kind="stable")[:MOST_EXPLAINED]
 
     def fields(
@@ -273,15 +277,43 @@ class Classes(Choices):
         lift = ["A higher train.rare_lift favours rare classes."]
         return super().advice(breakdown) + (lift if rare & set(missed(breakdown)) else [])
 
+    def errors(self, decided: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        return (decided != targets).astype(np.float64)
+
+    def doubts(self, predicted: Predicted, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        given = self.likelihoods(predicted.outputs, targets)
+        return -given.min(axis=1), (predicted.decided != targets).any(axis=1)
+
+    def cells(self, predicted: Predicted, targets: np.ndarray) -> Cells:
+        return {
+            "actual": self.spelled(targets),
+            "predicted": self.spelled(predicted.decided),
+            "confidence": self.likelihoods(predicted.outputs, predicted.decided).round(DIGITS),
+        }
+
+    @classmethod
+    def translated(cls, said: np.ndarray, old: np.ndarray, new: np.ndarray) -> np.ndarray:
+        """A label was renamed, or merged into another, if all its rows went the same way."""
+        said = said.copy()
+        for at, (before, after) in enumerate(zip(old.T, new.T, strict=True)):
+            sizes, present = Counter(before), set(after)
+            names = {
+                name: successor
+                for (name, successor), rows in Counter(zip(before, after, strict=True)).items()
+                if rows == sizes[name] and (name not in present or rows >= RENAMED_ROWS)
+            }
+            said[:, at] = [names.get(name, name) for name in said[:, at]]
+        return said
+
     def opinion(self, outputs: np.ndarray, decided: np.ndarray) -> str:
         return f"{self.classes[decided[0]]} ({outputs.max():.0%})"
 
     @classmethod
-    def parsed(cls, cells: Cells) -> Parsed | None:
-        return None if "target" in cells else super().parsed(cells)
+    def parsed(cls, cells: Cells, order: Names) -> Parsed | None:
+        return None if "target" in cells or "actual" not in cells else super().parsed(cells, order)
 
     @classmethod
-    def of_answers(cls, targets: Names, spelled: np.ndarray, order: Names) -> Self:
+    def of_answers(cls, targets: Names, spelled: np.ndarray) -> Self:
         names = tuple(sorted(set(spelled.flat)))
         return cls(targets, (), names, names)
 
@@ -292,8 +324,8 @@ class Classes(Choices):
         index = {name: at for at, name in enumerate(self.names)}
         return np.array([index[name] for name in spelled.flat], int).reshape(spelled.shape)
 
-    def subject(self, target: str, actual: object) -> str:
-        return str(actual)
+    def subjects(self, target: str, actual: object, *said: object) -> Names:
+        return (str(actual),)
 
     def _weights(self, given: Mapping[str, float]) -> np.ndarray:
         index = {label_key(label): at for at, label in enumerate(self.outputs)}

@@ -8,11 +8,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
-
 from newsdesk.cells import Names, Table, folded
 from newsdesk.errors import NewsdeskError
-from newsdesk.tasks.labels import Labelling, Labels, check_classes, merge_spellings, readable_names
+from newsdesk.tasks.labels import Labelling, Labels, check_classes, merge_spellings
+from newsdesk.tasks.tag_sets import targets_of
 
 SEPARATORS = "|;,#"
 RARE_SEPARATORS = " +/&"  # these are usually part of a class's name
@@ -53,7 +52,7 @@ def is_joined(table: Table, labelling: Labelling) -> bool:
 
 
 def read_joined(table: Table, labelling: Labelling) -> Labels:
-    """A yes or a no for each tag. An empty list is a row with no tag."""
+    """An empty list is a row with no tag."""
     column = table.find(labelling.columns[0])
     cells, lists = table[column], listed(table[column])
     tags = {cell: lists.get(cell, _cut(cell, labelling.tag_separator)) for cell in set(cells)}
@@ -65,16 +64,12 @@ def read_joined(table: Table, labelling: Labelling) -> Labels:
     check_classes(column, labels, max(len(every), len(cells)))
 
     places = {cell: sorted({index[tag] for tag in each}) for cell, each in tags.items()}
-    values = np.zeros((len(cells), len(labels)))
-    for row, cell in enumerate(cells):
-        values[row, places[cell]] = 1
     clean = {
         cell: json.dumps([labels[at] for at in each], ensure_ascii=False)
         for cell, each in places.items()
     }
     joined = {column: [clean[cell] for cell in cells]}
-    names = readable_names(labels, labelling)
-    return Labels(names, values, (("no", "yes"),) * len(labels), tuple(notes), joined)
+    return Labels(labels, targets_of([places[cell] for cell in cells]), (), tuple(notes), joined)
 
 
 def joinings(cells: Iterable[str]) -> list[Joining]:

@@ -30,7 +30,7 @@ class Labelling:
 @dataclass(frozen=True)
 class Labels:
     columns: Names
-    values: np.ndarray  # (rows, columns): indices into `spellings`, or numbers to predict
+    values: np.ndarray  # (rows, columns): indices into `spellings`, numbers, or `joined` targets
     spellings: tuple[Names, ...]  # each column's labels in order; empty for numbers
     notes: tuple[str, ...]
     joined: dict[str, list[str]] | None = None  # the one column, if `columns` are the tags in it

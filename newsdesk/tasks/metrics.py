@@ -22,6 +22,7 @@ class Metric:
 
 ACCURACY = Metric("accuracy", "accuracy")
 F1 = Metric("f1", "F1")
+MICRO_F1 = Metric("micro_f1", "micro-F1")
 MACRO_F1 = Metric("macro_f1", "macro-F1")
 LOG_LOSS = Metric("loss", "loss", -1, high=math.inf)
 RMSE = Metric("rmse", "RMSE", -1, high=math.inf)

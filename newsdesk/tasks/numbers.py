@@ -128,7 +128,7 @@ class Numbers(Task):
         return {"error": _to_digits(predicted.decided - targets, 6)}
 
     @classmethod
-    def parsed(cls, cells: Cells) -> Parsed | None:
+    def parsed(cls, cells: Cells, order: Names) -> Parsed | None:
         if "confidence" in cells:
             return None
         if "error" not in cells:  # format 1
@@ -138,7 +138,7 @@ class Numbers(Task):
         return None, errors, np.full(errors.shape, np.nan)
 
     @classmethod
-    def of_answers(cls, targets: Names, spelled: np.ndarray, order: Names) -> Self:
+    def of_answers(cls, targets: Names, spelled: np.ndarray) -> Self:
         return cls(targets, (), ())
 
 

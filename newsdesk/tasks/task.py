@@ -5,7 +5,9 @@ Four forms of an answer pass through it:
     scores    (rows, width)     what a network gives
     logits    (rows, outputs)   the same, with a column for each output
     outputs   (rows, outputs)   probabilities, or numbers
-    targets   (rows, targets)   a class's index, 0 or 1, or a number. `decided` is alike
+    targets   (rows, targets)   a class's index, or numbers. `decided` is alike
+
+The targets of tags are sparse, and so unlike `decided`. See `tag_sets`.
 """
 
 import math
@@ -24,7 +26,13 @@ from newsdesk.tasks.labels import Labelling, Labels, label_keys
 from newsdesk.tasks.metrics import Metric, Scores, rounded
 
 Loss = Literal[
-    "cross_entropy", "hinge", "binary_cross_entropy", "mse", "sum_squared_error", "huber"
+    "cross_entropy",
+    "hinge",
+    "binary_cross_entropy",
+    "mse",
+    "sum_squared_error",
+    "huber",
+    "binary_hinge",
 ]
 Recipe = dict[str, Any]  # keys of `train`
 Cells = dict[str, np.ndarray]  # columns of predictions.csv, each `(rows, targets)`
@@ -64,7 +72,9 @@ class Task(Tagged):
     compared: ClassVar[tuple[Metric, Metric]]  # what a review shows
     tested: ClassVar[tuple[Metric, ...]]  # those of them that its verdict rests on
     detail: ClassVar[Metric]  # of one class or target
+    subject: ClassVar[str] = "Target"  # what a review calls one of `subjects`
     charts: ClassVar[Names]
+    has_thresholds: ClassVar[bool] = False
     has_confidence: ClassVar[bool] = False
     opinions: ClassVar[Names] = ("margin",)  # the audit's models, and the mixed head's
     moves: ClassVar[dict[str, str]]  # its words for rows that are fixed, broken and wrong
@@ -113,6 +123,10 @@ class Task(Tagged):
     ) -> tuple[Self, np.ndarray]:
         """The task as the `train` rows show it, and the targets of all rows."""
 
+    def targets_from_1(self, stored: np.ndarray) -> np.ndarray:
+        """Targets as they are now, even if format 1 stored them."""
+        return stored
+
     def warnings(self) -> list[str]:
         """What the split says of a fitted task."""
         return []
@@ -135,6 +149,11 @@ class Task(Tagged):
     def meanings(self) -> Names:
         """For each output, words that its texts may be like. Empty if there are none."""
         return ()
+
+    @property
+    def columns(self) -> Names:
+        """What each column of `errors`, `cells` and `spelled` is about."""
+        return self.targets
 
     def is_sound(self) -> bool:
         """Whether the parts of a task that was read from a file fit together."""
@@ -188,6 +207,20 @@ class Task(Tagged):
         """What calibrates the scores of learnable, held-out rows."""
         return 1.0
 
+    def calibration(self, scores: np.ndarray, targets: np.ndarray) -> tuple[float, np.ndarray]:
+        """The temperature, and any `(width,)` offsets that go with it."""
+        return self.temperature(scores, targets), np.zeros(0)
+
+    def thresholds(self, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """What each score must pass, from held-out rows. Empty if scores only compete."""
+        return np.zeros(0)
+
+    def thresholds_without(
+        self, scores: np.ndarray, targets: np.ndarray, folds: list[np.ndarray]
+    ) -> list[np.ndarray]:
+        """For each of `folds`, which hold row numbers: the `thresholds` of all the others."""
+        return [np.zeros(0)] * len(folds)
+
     # From scores to answers. `Decision` is the way in
 
     def logits(self, scores: np.ndarray) -> np.ndarray:
@@ -220,7 +253,7 @@ class Task(Tagged):
     def probabilities(self, outputs: np.ndarray) -> np.ndarray | None:
         return outputs
 
-    def leading(self, outputs: np.ndarray) -> np.ndarray:
+    def leading(self, outputs: np.ndarray, decided: np.ndarray) -> np.ndarray:
         """Which of one row's outputs an explanation shows."""
         return np.arange(len(outputs))
 
@@ -228,16 +261,19 @@ class Task(Tagged):
     def fields(
         self, predicted: Predicted, top: int, least: float
     ) -> tuple[list[Field], np.ndarray]:
-        """The output columns, and `(rows,)` which rows have the `least` confidence."""
+        """The output columns, and `(rows,)` which rows have the `least` confidence.
+
+        `top` is 0 unless that many of the likeliest labels are asked for.
+        """
 
     # Scoring. Every metric follows from tallies, which add up over rows
 
     @abstractmethod
     def errors(self, decided: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """`(rows, targets)`: 1 for a wrong answer, or how far a number is off."""
+        """`(rows, columns)`: 1 for a wrong answer, or how far a number is off."""
 
     def accuracy(self, decided: np.ndarray, targets: np.ndarray) -> float:
-        """For training curves. NaN where no answer is simply right."""
+        """The headline, for training curves. NaN where no answer is simply right."""
         return float(np.mean(decided == targets))
 
     def standard_error(self, error: float, rows: int) -> float:
@@ -284,16 +320,21 @@ class Task(Tagged):
 
     @classmethod
     @abstractmethod
-    def parsed(cls, cells: Cells) -> Parsed | None:
+    def parsed(cls, cells: Cells, order: Names) -> Parsed | None:
         """The `spelled` targets and answers, and confidences. None for another task's cells.
 
-        Targets that Git does not hold are None, and each answer is then its error.
+        Targets that Git does not hold are None, and each answer is then its error. `order` is
+        that of `corpus.classes`.
         """
+
+    def cells_from_1(self, actual: np.ndarray, said: np.ndarray, confidence: np.ndarray) -> Cells:
+        """The `cells` of answers that were read back. Empty if format 1 had the same lines."""
+        return {}
 
     @classmethod
     @abstractmethod
-    def of_answers(cls, targets: Names, spelled: np.ndarray, order: Names) -> Self:
-        """A task that can score these answers, and that has no model. `order` is of labels."""
+    def of_answers(cls, targets: Names, spelled: np.ndarray) -> Self:
+        """A task that can score these answers, and that has no model."""
 
     def spelled(self, values: np.ndarray) -> np.ndarray:
         """Targets as people read them."""
@@ -308,9 +349,9 @@ class Task(Tagged):
         """`spelled` answers in today's terms, given the same rows' `old` and `new` targets."""
         return said
 
-    def subject(self, target: str, actual: object) -> str:
-        """The line of the breakdown that a row's answer for `target` counts toward."""
-        return target
+    def subjects(self, target: str, actual: object, *said: object) -> Names:
+        """The lines of the breakdown that a row's `spelled` mistakes count against."""
+        return (target,) if target else ()
 
     def collapsed(self, before: np.ndarray, after: np.ndarray) -> list[str]:
         """What one model found and the other has all but lost, given their `tally`s."""

@@ -56,7 +56,8 @@ def featurized(
     data = Data(targets.task, featurizer, Labelled(inputs, answers, groups=groups))
     if targets.folds is None:
         valid = featurizer.transform(rows["valid"].table, rows["valid"].embeddings)
-        return replace(data, holdout=Labelled(valid, targets.parts["valid"].targets))
+        part = targets.parts["valid"]
+        return replace(data, holdout=Labelled(valid, part.targets, groups=part.groups))
 
     def fold(is_held: np.ndarray) -> Fold:
         own, inputs = fit_featurizer(train.take(np.flatnonzero(~is_held)), settings, context)

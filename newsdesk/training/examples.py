@@ -19,6 +19,7 @@ class Labelled:
     targets: np.ndarray  # (rows, targets), as `Task` describes
     rows: np.ndarray | None = None  # the ones to use, if not all
     groups: np.ndarray | None = None  # (rows,): equal for rows that a fold keeps together
+    weights: np.ndarray | None = None  # (rows,): how much each counts in the loss; mean 1
 
     @property
     def used(self) -> np.ndarray:
@@ -55,6 +56,8 @@ def prepare(data: Labelled, task: Task, settings: Training) -> Examples:
     rows = rows[task.learnable(targets)[rows]]
     weights = np.ones(len(targets), np.float32)
     weights[rows] = task.row_weights(targets[rows], settings.class_weights)
+    if data.weights is not None:
+        weights *= data.weights
     return Examples(
         data.inputs, np.ascontiguousarray(task.standardized(targets), np.float32), weights, rows
     )

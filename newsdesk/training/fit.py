@@ -20,7 +20,7 @@ from newsdesk.training.validation import Holdout, OutOfFold, Validation
 class Fitted(NamedTuple):
     model: Model
     run: Run
-    valid: Predicted  # the answers for `Data.valid`, from weights that did not see those rows
+    valid: Predicted  # the answers for `Data.valid`, by weights and thresholds not fitted on them
 
 
 def fit(
@@ -33,14 +33,20 @@ def fit(
     network, learnt = learner.network, data.train.targets[learner.examples.rows]
     decision = Decision(lifts=task.lifts(learnt, settings.rare_lift, network.shape.sizes[-1]))
     held: Validation = OutOfFold(data, settings) if data.folds else Holdout(learner, data.valid)
+    inner = None
+    if learner.held_out and not len(held.targets):
+        rows, scores = learner.held_out
+        inner = scores, data.train.inputs.known[rows], data.train.targets[rows]
+        decision = decision.tuned(task, *inner)
     run = train(learner, held, decision, checkpoints, on_epoch)
 
-    if settings.calibrate and learner.held_out and not len(held.targets):
-        rows, scores = learner.held_out
-        known, targets = data.train.inputs.known[rows], data.train.targets[rows]
-        decision = decision.calibrated(task, scores, known, targets)
-    elif settings.calibrate:
-        decision = decision.calibrated(task, run.held_out, held.known, held.targets)
+    outer = run.held_out, held.known, held.targets
+    decision = decision.tuned(task, *outer)
+    if settings.calibrate:
+        decision = decision.calibrated(task, *(inner or outer))
     about = {"training": asdict(settings), "epoch": run.chosen}
     model = Model(task, data.featurizer, network, decision, about, learner.cascade)
-    return Fitted(model, run, decision.apply(task, run.held_out, held.known))
+    valid = decision.apply(
+        task, run.held_out, held.known, decision.crossed(task, *outer, held.groups)
+    )
+    return Fitted(model, run, valid)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from newsdesk import limits
 from newsdesk.model.decision import Decision
 from newsdesk.training.checkpoints import Checkpoints
 from newsdesk.training.learner import Learner
@@ -19,7 +20,10 @@ WATCHED_ROWS, FEWEST_WATCHED_ROWS = 100_000, 1000
 
 
 class Epoch(NamedTuple):
-    """A figure is NaN where there are no rows for it, or the task has none."""
+    """A figure is NaN where there are no rows for it, or the task has none.
+
+    The accuracy is the task's headline, under the thresholds that this epoch's model would get.
+    """
 
     train_loss: float
     train_accuracy: float
@@ -45,8 +49,8 @@ def train(
     curves people will see, so no other pays for the training accuracy.
     """
     settings, network = learner.settings, learner.network
-    on_train = _train_accuracy(learner, decision) if checkpoints else lambda: math.nan
-    on_valid, has_valid = _valid_figures(learner, validation, decision), len(validation.targets) > 0
+    on_train = _train_accuracy(learner) if checkpoints else lambda _: math.nan
+    on_valid, has_valid = _valid_figures(learner, validation), len(validation.targets) > 0
     keeps_best = settings.select == "best" and has_valid
     curves: list[Epoch] = []
     best, best_weights, held_out = 0, None, None
@@ -61,7 +65,8 @@ def train(
     while len(curves) < settings.epochs and len(curves) - best < patience:
         loss, number = learner.step(), len(curves) + 1
         scores = validation.scores(number)
-        curves.append(epoch := Epoch(loss, on_train(), *on_valid(scores)))
+        now = decision.tuned(learner.task, scores, validation.known, validation.targets)
+        curves.append(epoch := Epoch(loss, on_train(now), *on_valid(now, scores)))
         if not best or epoch.valid_loss < curves[best - 1].valid_loss:
             best = number
             if keeps_best:
@@ -81,27 +86,29 @@ def train(
     return Run(curves, chosen, validation.scores(chosen) if held_out is None else held_out)
 
 
-def _train_accuracy(learner: Learner, decision: Decision) -> Callable[[], float]:
+def _train_accuracy(learner: Learner) -> Callable[[Decision], float]:
     task, (inputs, targets, _, rows) = learner.task, learner.examples
     most = max(WATCHED_ROWS // learner.settings.epochs, FEWEST_WATCHED_ROWS)
-    rows = rows[:: -(-len(rows) // most)].copy()
+    rows = rows[:: -(-len(rows) // min(most, limits.TRAIN_SCORES // len(task.outputs)))].copy()
     known, targets = inputs.known[rows], targets[rows]
-    return lambda: task.accuracy(
+    return lambda decision: task.accuracy(
         decision.decide(task, learner.scores(inputs, rows), known), targets
     )
 
 
 def _valid_figures(
-    learner: Learner, validation: Validation, decision: Decision
-) -> Callable[[np.ndarray], tuple[float, float]]:
+    learner: Learner, validation: Validation
+) -> Callable[[Decision, np.ndarray], tuple[float, float]]:
     """From scores to the loss that training lowers, and the accuracy that evaluating will find."""
     task, targets = learner.task, validation.targets
     if not len(targets):
-        return lambda _: (math.nan, math.nan)
+        return lambda *_: (math.nan, math.nan)
     rows = task.learnable(targets)
     wanted = task.standardized(targets[rows]).astype(np.float32)
     weights = task.row_weights(targets[rows], learner.settings.class_weights).astype(np.float32)
-    return lambda scores: (
+    return lambda decision, scores: (
         mean_loss(learner.loss, scores[rows], wanted, weights) if rows.any() else 0.0,
-        task.accuracy(decision.decide(task, scores, validation.known), targets),
+        task.accuracy(
+            decision.crossed(task, scores, validation.known, targets, validation.groups), targets
+        ),
     )

@@ -7,7 +7,7 @@ import numpy as np
 from newsdesk.kernels import kernel
 from newsdesk.tasks.task import Loss
 
-CROSS_ENTROPY, HINGE, BINARY_CROSS_ENTROPY, MSE, SUM_SQUARED_ERROR, HUBER = range(6)
+CROSS_ENTROPY, HINGE, BINARY_CROSS_ENTROPY, MSE, SUM_SQUARED_ERROR, HUBER, BINARY_HINGE = range(7)
 ZERO, HALF, ONE = np.float32(0), np.float32(0.5), np.float32(1)
 _FLOOR = np.float32(-40)  # below this exp() heads for denormal numbers, which are slow
 
@@ -38,16 +38,22 @@ def row_loss(loss: int, scores: np.ndarray, target: np.ndarray, gradient: np.nda
         return _cross_entropy(scores, int(target[0]), gradient)
     if loss == HINGE:
         return _hinge(scores, int(target[0]), gradient)
+    if loss in (BINARY_CROSS_ENTROPY, BINARY_HINGE):
+        # `target` lists the scores that are a yes, counted from 1. So does a class of 0 or 1.
+        for at in range(len(scores)):
+            gradient[at] = 0
+        for at in range(len(target)):
+            if target[at]:
+                gradient[int(target[at]) - 1] = 1
+        if loss == BINARY_HINGE:
+            return _binary_hinge(scores, gradient)
+        return _binary_cross_entropy(scores, gradient)
 
     total = ZERO
     share = ONE if loss == SUM_SQUARED_ERROR else ONE / np.float32(len(scores))
     for at in range(len(scores)):
-        score, error = scores[at], scores[at] - target[at]
-        if loss == BINARY_CROSS_ENTROPY:
-            odds = np.exp(max(-abs(score), _FLOOR))
-            value = max(score, ZERO) - score * target[at] + np.log1p(odds)
-            slope = (ONE if score > 0 else odds) / (ONE + odds) - target[at]
-        elif loss == HUBER:
+        error = scores[at] - target[at]
+        if loss == HUBER:
             value, slope = _huber(error)
         else:
             value, slope = error * error, error + error
@@ -83,6 +89,30 @@ def _hinge(scores: np.ndarray, truth: int, gradient: np.ndarray) -> Any:
     value, slope = _huber(ZERO if lead >= ONE else ONE - lead)
     gradient[rival], gradient[truth] = slope, -slope
     return value
+
+
+@kernel
+def _binary_cross_entropy(scores: np.ndarray, gradient: np.ndarray) -> Any:
+    """The mean over the scores. `gradient` comes with a 1 for each yes."""
+    total, share = ZERO, ONE / np.float32(len(scores))
+    for at in range(len(scores)):
+        score, yes = scores[at], gradient[at]
+        odds = np.exp(max(-abs(score), _FLOOR))
+        total += share * (max(score, ZERO) - score * yes + np.log1p(odds))
+        gradient[at] = share * ((ONE if score > 0 else odds) / (ONE + odds) - yes)
+    return total
+
+
+@kernel
+def _binary_hinge(scores: np.ndarray, gradient: np.ndarray) -> Any:
+    """A yes should be above 1 and a no below -1. A sum, so one rate fits any number of tags."""
+    total = ZERO
+    for at in range(len(scores)):
+        sign = gradient[at] + gradient[at] - ONE
+        value, slope = _huber(max(ONE - sign * scores[at], ZERO))
+        total += value
+        gradient[at] = -sign * slope
+    return total
 
 
 @kernel

@@ -16,13 +16,19 @@ def loss_for(task: Task, settings: Training) -> Loss:
 
 
 def initial_network(task: Task, sparse: int, dense: int, settings: Training) -> Network:
-    outputs = task.width(loss_for(task, settings))
-    network = new_network(Shape(sparse, (dense, *settings.hidden, outputs), settings.activation))
-    if settings.init == "zeros":
-        return network
+    loss = loss_for(task, settings)
+    shape = Shape(sparse, (dense, *settings.hidden, task.width(loss)), settings.activation)
+    network = new_network(shape)
+    if settings.init != "zeros":
+        _randomize(network, sparse + dense, settings)
+    if loss == "binary_hinge" and settings.bias:
+        # Most answers are no. From 0, the first rows' words would take the blame for that.
+        network.tensors()[f"bias{len(settings.hidden)}"] += 2 * np.array(task.prior) - 1
+    return network
 
+
+def _randomize(network: Network, fan_in: int, settings: Training) -> None:
     random = np.random.default_rng([settings.seed, 0])
-    fan_in = sparse + dense
     for name, view in network.tensors().items():  # sparse, weight0, bias0, weight1, ...
         if settings.bias or not name.startswith("bias"):
             if settings.init == "normal":
@@ -31,4 +37,3 @@ def initial_network(task: Task, sparse: int, dense: int, settings: Training) -> 
                 view[...] = (2 * random.random(view.shape, np.float32) - 1) / max(fan_in, 1) ** 0.5
         if name.startswith("bias"):
             fan_in = len(view)
-    return network

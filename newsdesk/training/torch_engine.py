@@ -164,13 +164,21 @@ def row_losses(loss: Loss, scores: Tensor, targets: Tensor) -> Tensor:
         shortfall = torch.relu(1 - _lead(scores, targets))
         return functional.huber_loss(shortfall, torch.zeros_like(shortfall), reduction="none")
     if loss == "binary_cross_entropy":
-        return functional.binary_cross_entropy_with_logits(scores, targets, reduction="none").mean(
-            1
-        )
+        yes = _marks(scores, targets)
+        return functional.binary_cross_entropy_with_logits(scores, yes, reduction="none").mean(1)
+    if loss == "binary_hinge":
+        shortfall = torch.relu(1 - (2 * _marks(scores, targets) - 1) * scores)
+        return functional.huber_loss(shortfall, torch.zeros_like(scores), reduction="none").sum(1)
     if loss == "huber":
         return functional.huber_loss(scores, targets, reduction="none").mean(1)
     squares = functional.mse_loss(scores, targets, reduction="none")
     return squares.sum(1) if loss == "sum_squared_error" else squares.mean(1)
+
+
+def _marks(scores: Tensor, targets: Tensor) -> Tensor:
+    """1 for the scores that `targets` lists, counted from 1, and 0 for the others."""
+    marks = scores.new_zeros(len(scores), scores.shape[1] + 1)
+    return marks.scatter(1, targets.long(), 1.0)[:, 1:]
 
 
 def _lead(scores: Tensor, targets: Tensor) -> Tensor:

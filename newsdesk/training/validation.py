@@ -14,6 +14,7 @@ from newsdesk.training.learner import Learner
 class Validation(Protocol):
     targets: np.ndarray
     known: np.ndarray
+    groups: np.ndarray | None
 
     def scores(self, epoch: int) -> np.ndarray:
         """`(rows, width)` under the weights of that epoch, which the model itself has now."""
@@ -23,6 +24,7 @@ class Holdout:
     def __init__(self, learner: Learner, valid: Labelled) -> None:
         self.learner, self.inputs, self.rows = learner, valid.inputs, valid.used
         self.targets, self.known = valid.targets[self.rows], valid.inputs.known[self.rows]
+        self.groups = None if valid.groups is None else valid.groups[self.rows]
 
     def scores(self, epoch: int) -> np.ndarray:
         return self.learner.scores(self.inputs, self.rows)
@@ -33,6 +35,7 @@ class OutOfFold:
 
     def __init__(self, data: Data, settings: Training) -> None:
         self.data, self.settings, self.targets = data, settings, data.valid.targets
+        self.groups = data.valid.groups
         self.order = np.argsort(np.concatenate([fold.rows for fold in data.folds]))
         self.known = np.concatenate([fold.valid.inputs.known for fold in data.folds])[self.order]
         self.learners: list[Learner] = []

@@ -16,7 +16,7 @@ def answers(predicted, actual=None, first=0, groups=None):
     )
     keys = np.array([f"{first + row:012x}" for row in range(rows)], object)
     groups = np.arange(rows) if groups is None else np.array(groups)
-    task = (Classes if is_text else Numbers).of_answers(("",), np.vstack([actual, predicted]), ())
+    task = (Classes if is_text else Numbers).of_answers(("",), np.vstack([actual, predicted]))
     return Answers(
         task, keys, groups, task.numbered(actual), task.numbered(predicted), np.full((rows, 1), 0.9)
     )

@@ -15,7 +15,6 @@ from newsdesk.review.comparison.caveats import caveats
 from newsdesk.review.comparison.movement import class_moves, examples
 from newsdesk.review.comparison.verdicts import compare
 from newsdesk.tasks.classes import Classes
-from newsdesk.tasks.tags import Tags
 from tests.models import predicted
 from tests.review.answers import answers
 
@@ -226,26 +225,6 @@ def test_class_names_come_back_as_typed_and_scores_equal_scikit_learns(tmp_path)
             "macro_f1": f1_score(actual, outputs.argmax(axis=1), average="macro"),
         }
     )
-
-
-@pytest.mark.parametrize("columns", [1, 3])
-def test_multilabel_f1_is_that_of_each_labels_yes(tmp_path, columns):
-    random, targets = np.random.default_rng(0), tuple("xyz"[:columns])
-    actual, outputs = random.random((80, columns)) < 0.3, random.random((80, columns))
-    spellings = (("spam", "ham"), ("no", "yes"), ("2", "10"))[:columns]
-    task = Tags(targets, (0.3,) * columns, answers=spellings)
-    read = round_trip(tmp_path, task, actual, outputs, ("spam",))
-    f1 = [f1_score(actual[:, at], outputs[:, at] > 0.5) for at in range(columns)]
-    expected = {"accuracy": np.mean(actual == (outputs > 0.5)), "macro_f1": np.mean(f1)}
-    assert read.scores(read.task.compared) == pytest.approx(expected)
-
-
-def test_all_labels_of_a_row_count_as_one(tmp_path):
-    task = Tags(tuple("wxyz"), (0.5,) * 4, answers=(("0", "1"),) * 4)
-    actual, worse = np.ones((50, 4)), np.ones((50, 4))
-    worse[:3] = 0
-    found = judge(*(round_trip(tmp_path, task, actual, each) for each in (actual, worse)))
-    assert found.p == 2 * 0.5**3
 
 
 @pytest.mark.parametrize(

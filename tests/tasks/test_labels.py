@@ -40,9 +40,7 @@ def counts(found):
     rows = [row for part in found.targets.parts.values() for row in task.spelled(part.targets)]
     if isinstance(task, Classes):
         return Counter(label for [label] in rows)
-    return Counter(
-        tag for row in rows for tag, cell in zip(task.targets, row, strict=True) if cell == "yes"
-    )
+    return Counter(tag for [cell] in rows for tag in cell.split("|") if cell != "(none)")
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from sklearn import metrics
 from newsdesk.tasks.classes import Classes
 from newsdesk.tasks.numbers import Numbers
 from newsdesk.tasks.probabilities import calibration_error
+from newsdesk.tasks.tag_sets import places_of, targets_of
 from newsdesk.tasks.tags import Tags
 from tests.models import predicted as decided
 
@@ -45,9 +46,10 @@ def test_classification_scores_are_those_of_scikit_learn(seed, classes, rows):
 def test_multilabel_scores_are_those_of_scikit_learn():
     random = np.random.default_rng(0)
     outputs, truth = random.random((50, 3)), random.integers(2, size=(50, 3))
-    assert score(Tags(("a", "b", "c"), (), ()), outputs, truth) == pytest.approx(
+    assert score(Tags(("a", "b", "c"), ()), outputs, targets_of(places_of(truth))) == pytest.approx(
         {
             "accuracy": 1 - metrics.hamming_loss(truth, outputs > 0.5),
+            "micro_f1": metrics.f1_score(truth, outputs > 0.5, average="micro"),
             "macro_f1": metrics.f1_score(truth, outputs > 0.5, average="macro"),
             "loss": metrics.log_loss(truth.ravel(), outputs.ravel()),
             "roc_auc": metrics.roc_auc_score(truth, outputs),

@@ -10,9 +10,15 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.ticker import MaxNLocator
 
 from newsdesk.evaluation.charts.style import BLUE, GREEN, GREY, ORANGE, PAPER, RED, short
+from newsdesk.tasks.metrics import Scores
 
-MOST_CLASSES = 20
+MOST_CLASSES, MOST_TAGS = 20, 30
 _COLORS = {"train": GREY, "before": ORANGE}
+
+
+def curve_metrics(curves: Mapping[str, object]) -> list[str]:
+    """The loss and any headline, from keys such as train_loss and valid_accuracy."""
+    return [key.removeprefix("train_") for key in curves if key.startswith("train_")]
 
 
 def draw_epochs(axes: Any, metric: str, lines: Mapping[str, Sequence[float]]) -> None:
@@ -106,6 +112,45 @@ def draw_confusion(axes: Any, matrix: Confusion, slanted: bool) -> None:
     axes.set(xlabel="predicted", ylabel="actual", ylim=(count - 0.5, -0.5))
     axes.tick_params(labelsize=9)
     axes.spines[:].set_visible(False)
+
+
+@dataclass(frozen=True)
+class TagScores:
+    """The commonest tags, and the inches that their lines need."""
+
+    shown: dict[str, Scores]
+    tags: int  # with those that are left out
+
+    @classmethod
+    def of(cls, breakdown: Mapping[str, Scores]) -> "TagScores":
+        ranked = sorted(breakdown.items(), key=lambda item: -item[1]["rows"])
+        return cls(dict(ranked[:MOST_TAGS]), len(ranked))
+
+    @property
+    def caption(self) -> str:
+        some = f"the {len(self.shown)} commonest of {self.tags:,} tags, "
+        return f"{some if len(self.shown) < self.tags else ''}with each tag's rows"
+
+    def labels(self) -> list[str]:
+        names = zip(short(list(self.shown))[0], self.shown.values(), strict=True)
+        return [f"{name} ({each['rows']:,})" for name, each in names]
+
+    def margins(self) -> tuple[float, float]:
+        """Inches left of the lines, and their height."""
+        return 0.9 * short([*self.shown, ""])[1] + 0.75, max(0.2 * len(self.shown), 1.2)
+
+
+def draw_tags(axes: Any, tags: TagScores) -> None:
+    places, keys = np.arange(len(tags.shown)), ("precision", "recall")
+    precision, recall = ([each[key] for each in tags.shown.values()] for key in keys)
+    axes.hlines(places, precision, recall, color=GREY, linewidth=1)
+    axes.plot(precision, places, "o", color=BLUE, ms=5, label="precision")
+    axes.plot(recall, places, "D", color=ORANGE, ms=4, label="recall")
+    axes.set_yticks(places, tags.labels())
+    axes.set(xlim=(-0.03, 1.03), ylim=(max(len(places), 1) - 0.4, -0.6))
+    axes.tick_params(labelsize=9)
+    axes.grid(axis="x")
+    _legend(axes)
 
 
 def _legend(axes: Any) -> None:

@@ -1,11 +1,20 @@
 """The charts of one variant."""
 
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from newsdesk.evaluation.charts.panels import Confusion, draw_confusion, draw_epochs, draw_predicted
+from newsdesk.evaluation.charts.panels import (
+    Confusion,
+    TagScores,
+    curve_metrics,
+    draw_confusion,
+    draw_epochs,
+    draw_predicted,
+    draw_tags,
+)
 from newsdesk.evaluation.charts.style import GREY, chart, short
 from newsdesk.messages import excerpt
 from newsdesk.tasks.choices import Choices
@@ -15,8 +24,7 @@ MOST_TARGETS, MOST_POINTS = 6, 5000
 
 
 def draw_curves(path: Path, name: str, curves: dict[str, list[float]], chosen: int) -> None:
-    """`curves` has keys such as train_loss and valid_accuracy."""
-    metrics = [metric for metric in ("loss", "accuracy") if f"train_{metric}" in curves]
+    metrics = curve_metrics(curves)
     title = f"{name}: the model is epoch {chosen}"
     with chart(path, title, (1.2 + 4 * len(metrics), 3.8), len(metrics)) as panels:
         for axes, metric in zip(panels, metrics, strict=True):
@@ -32,6 +40,7 @@ def draw_outcomes(
     """The charts that the task names."""
     drawers: dict[str, Callable[..., None]] = {
         "confusion": _confusion,
+        "tags": _tags,
         "roc": _roc_and_precision,
         "predicted": _predicted_against_actual,
     }
@@ -49,13 +58,21 @@ def _confusion(path: Path, title: str, task: Task, answers: Predicted, targets: 
         axes.set_title(matrix.caption)
 
 
+def _tags(path: Path, title: str, task: Task, answers: Predicted, targets: np.ndarray) -> None:
+    tags = TagScores.of(task.breakdown(answers.decided, targets))
+    left, height = tags.margins()
+    with chart(path, title, (left + 5, height + 1.4), 1, left) as [axes]:
+        draw_tags(axes, tags)
+        axes.set_xlabel(tags.caption)
+
+
 def _roc_and_precision(
     path: Path, title: str, task: Choices, predicted: Predicted, targets: np.ndarray
 ) -> None:
-    if not (curves := task.curves(predicted.outputs, targets)):
+    if not (curves := list(islice(task.curves(predicted.outputs, targets), MOST_TARGETS))):
         return
     with chart(path, title, (9.2, 4.6), 2) as [roc, precision]:
-        for name, curve in list(curves.items())[:MOST_TARGETS]:
+        for name, curve in curves:
             [label], _ = short([name])
             areas = curve.scores()
             roc.plot(

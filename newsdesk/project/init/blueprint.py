@@ -57,6 +57,17 @@ def parse_overrides(assignments: Sequence[str]) -> dict[str, Any]:
     return overrides
 
 
+def numbered_names(path: Path) -> dict[str, str]:
+    """`corpus.classes`, from a file whose first line names the label 0."""
+    try:
+        names = [line.strip() for line in path.read_text("utf-8-sig").rstrip().splitlines()]
+    except (OSError, UnicodeError) as error:
+        raise NewsdeskError(f"--classes needs a UTF-8 file with one name a line: {error}") from None
+    if len(names) < 2 or not all(names):
+        raise NewsdeskError(f"{path} needs a name on each line, for the labels 0, 1 and so on.")
+    return {str(number): name for number, name in enumerate(names)}
+
+
 def override(params: Any, overrides: dict[str, Any]) -> None:
     for key, value in overrides.items():
         *parents, last = key.split(".")

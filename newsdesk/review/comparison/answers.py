@@ -21,13 +21,12 @@ _ARRAYS = ("keys", "groups", "actual", "predicted", "confidence")
 class Answers:
     """What one revision of a variant said about the rows of one part."""
 
-    task: Task  # its targets are ("",) where the file names none
+    task: Task  # its columns are ("",) where the file names none
     keys: np.ndarray  # (rows,) str
     groups: np.ndarray  # (rows,) int
     actual: np.ndarray  # (rows, targets), as `task` numbers them
     predicted: np.ndarray  # the same
-    confidence: np.ndarray  # the same shape; NaN where the task has none
-    order: Names = ()  # of `corpus.classes`
+    confidence: np.ndarray  # (rows, columns); NaN where the task has none
     private: bool = False  # whether the targets are kept out of Git
     relative: bool = False  # whether they read as 0 here, and so each answer as its error
 
@@ -38,7 +37,7 @@ class Answers:
         return replace(self, **{name: getattr(self, name)[rows] for name in _ARRAYS})
 
     def errors(self) -> np.ndarray:
-        """`(rows, targets)`"""
+        """`(rows, columns)`"""
         return self.task.errors(self.predicted, self.actual)
 
     def tally(self, blocks: np.ndarray) -> np.ndarray:
@@ -73,7 +72,7 @@ Predictions = dict[str, Answers]  # by part
 def read_predictions(
     text: str, name: str, kind: str | None = None, order: Names = ()
 ) -> Predictions:
-    """`kind` tells one yes-or-no label from two classes, and `order` which answer is yes."""
+    """For format 1, `kind` tells a lone tag from two classes, and `order` which answer is yes."""
     try:
         header, *lines = filter(None, csv.reader(io.StringIO(text, newline=""), strict=True))
         cells = np.array(lines, object).reshape(len(lines), len(header))
@@ -100,10 +99,10 @@ def _answers(columns: dict[str, np.ndarray], kind: str | None, order: Names) -> 
         raise ValueError
     tasks = sorted(TASKS.values(), key=lambda task: task.kind != kind)
     found, (known, said, confidence) = next(
-        (task, parsed) for task in tasks if (parsed := task.parsed(cells))
+        (task, parsed) for task in tasks if (parsed := task.parsed(cells, order))
     )
     actual, is_private = np.zeros(said.shape) if known is None else known, known is None
-    task = found.of_answers(targets, np.vstack([actual, said]), order)
+    task = found.of_answers(targets, np.vstack([actual, said]))
     return Answers(
         task,
         keys,
@@ -111,7 +110,6 @@ def _answers(columns: dict[str, np.ndarray], kind: str | None, order: Names) -> 
         task.numbered(actual),
         task.numbered(said),
         confidence,
-        order,
         is_private,
         is_private,
     )

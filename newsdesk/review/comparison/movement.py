@@ -75,7 +75,7 @@ def examples(after: Answers, before: Answers | None = None) -> dict[Move, list[E
     def example(cell: tuple[int, int]) -> Example:
         return Example(
             after.keys[cell[0]],
-            after.task.targets[cell[1]],
+            after.task.columns[cell[1]],
             None if after.relative else actual.item(cell),
             None if said is None else said.item(cell),
             predicted.item(cell),

@@ -65,8 +65,8 @@ class Pair:
 
 def pair(before: Answers, after: Answers) -> Pair:
     """Both are of the same part, so neither has an answer from weights that saw the row."""
-    kind, targets = type(after.task), after.task.targets
-    is_same_task = (type(before.task), before.task.targets) == (kind, targets)
+    kind, targets = type(after.task), after.task.columns
+    is_same_task = (type(before.task), before.task.columns) == (kind, targets)
     old = {key: at for at, key in enumerate(before.keys)} if is_same_task else {}
     places = [
         (old[key], at)
@@ -83,7 +83,7 @@ def pair(before: Answers, after: Answers) -> Pair:
 
     (was, said), (actual, says) = before.spelled(), after.spelled()
     was, said = (kind.translated(each, was, actual) for each in (was, said))
-    task = kind.of_answers(targets, np.vstack([actual, said, says]), after.order)
+    task = kind.of_answers(targets, np.vstack([actual, said, says]))
     before, after = (
         replace(answers, task=task, actual=task.numbered(actual), predicted=task.numbered(spelled))
         for answers, spelled in ((before, said), (after, says))

@@ -6,7 +6,7 @@ for (const section of document.querySelectorAll(".mistakes")) {
     let shown = 0;
     for (const row of section.querySelectorAll("li")) {
       const fits =
-        (!group || row.dataset.group === group) &&
+        (!group || row.dataset.groups.split(" ").includes(group)) &&
         (!outcome || row.dataset.outcome === outcome) &&
         row.querySelector(".text").textContent.toLowerCase().includes(words);
       row.hidden = !fits;

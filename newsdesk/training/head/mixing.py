@@ -13,7 +13,8 @@ LOST_ACCURACY = 0.001  # what a cascade expects to give up
 
 def mixing_loss(loss: Loss) -> Loss:
     """A hinge has no use for probabilities, which the mix is to give."""
-    return "cross_entropy" if loss == "hinge" else loss
+    smooth: dict[Loss, Loss] = {"hinge": "cross_entropy", "binary_hinge": "binary_cross_entropy"}
+    return smooth.get(loss, loss)
 
 
 def fit_weights(
