@@ -23,15 +23,17 @@ _BLOCK_FILES = 256
 
 
 def choose_files(raw: RawFile, files: dict[str, Opener], is_zip: bool) -> RawFile:
-    """The stated member, else the texts of classes, else the only table."""
+    """The stated member, else the only table, else the texts of classes."""
     names = [name for name in files if not _HIDDEN.search(name)]
     member = raw.layout.member
-    if member not in names and (texts := _texts_of_classes(raw, names)):
+    data = [name for name in names if not _NOTES.search(name)]
+    tables = [name for name in data if suffix_of(name) in _TABLES]
+    has_table = member in names or (tables if is_zip else as_parts(tables))
+    if not has_table and (texts := _texts_of_classes(raw, names)):
         openers = {name: files[path] for name, path in texts.items()}
         return replace(raw, kind="classes", files=openers, open=partial(_joined, openers))
 
-    data = [name for name in names if not _NOTES.search(name)]
-    data = [name for name in data if suffix_of(name) in _TABLES] or data
+    data = tables or data
     if member in names:
         data, member = [member], None
     elif not is_zip and not as_parts(data):

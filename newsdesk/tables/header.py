@@ -77,8 +77,11 @@ def _sorted_in(rows: Sequence[Cells], wanted: Sequence[str]) -> int | None:
         places = [place for place, cell in enumerate(row) if folded(cell) in names]
         if len(places) > 1 or ((places or not names) and len(row) > 1 and has_usual_names(row)):
             return index
-        if places and usual_kind(rows[:_SAMPLE_ROWS], places[0]) not in ("word", ""):
-            return index  # one name alone could be a value, were it among single words
+        # One name alone may be a value, unless the rows around it, the first too, are unlike it.
+        if places and not _looks_like_data(row, _same_width(rows, row)):
+            kinds = {usual_kind(each, places[0]) for each in (rows[:1], rows[:_SAMPLE_ROWS])}
+            if kinds in ({"phrase"}, {"number"}):
+                return index
     return None
 
 

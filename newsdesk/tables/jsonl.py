@@ -13,7 +13,7 @@ from newsdesk.tables.grid import Grid, check_names, to_tables
 from newsdesk.tables.label_studio import Record
 from newsdesk.tables.layout import BLOCK_ROWS
 from newsdesk.tables.members import MemberError
-from newsdesk.tables.nested import as_cells, flatten, whole
+from newsdesk.tables.nested import as_cells, flatten, too_wide, whole
 from newsdesk.tables.scanner import REMEDY, scan
 
 _START = re.compile(r'\s*((\[\s*)?\{\s*("(?:[^"\\\n]|\\.)*+"\s*:|\})|\[\s*\[\s*")')
@@ -42,6 +42,8 @@ def read(text: TextFile, wanted: Sequence[str]) -> Iterator[Table]:
     if label_studio.is_task(first) and not _names_keys(first, wanted):
         names = label_studio.name_questions(blocks(checked=False), wanted)
         survey, rows = (label_studio.as_rows(each, names) for each in (survey, rows))
+    else:
+        wanted = (*wanted, *too_wide(opening[0]))
     columns = _columns((flatten(records, wanted) for records in survey), text.name)
     return (_table(flatten(records, wanted), columns, text.name) for records in rows)
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
@@ -10,6 +11,7 @@ from newsdesk.cells import folded
 
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _DEEPEST = 100
+_MOST_FIELDS = 200
 
 
 def flatten(records: list[dict[str, Any]], wanted: Sequence[str]) -> list[dict[str, Any]]:
@@ -32,6 +34,13 @@ def flatten(records: list[dict[str, Any]], wanted: Sequence[str]) -> list[dict[s
         return [(name, value), *pairs] if key in names else pairs
 
     return [dict(pair for item in record.items() for pair in opened(*item)) for record in records]
+
+
+def too_wide(records: list[dict[str, Any]]) -> list[str]:
+    """The keys whose objects hold data in their own keys, as counts of words do."""
+    names = {name for row in flatten(records, ()) for name in row}
+    sizes = Counter(name.partition(".")[0] for name in names)
+    return [key for key, size in sizes.items() if size > _MOST_FIELDS]
 
 
 def as_cells(values: list[Any]) -> list[str]:

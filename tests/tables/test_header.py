@@ -104,3 +104,10 @@ def test_a_lone_row_above_the_header_that_may_be_data_is_asked_about(tmp_path):
 def test_a_table_of_facts_above_the_header_is_not_data(tmp_path):
     facts = [["Exported by", "Ann"], ["Taken on", "Monday"], ["Source system", "desk"], []]
     assert read(tmp_path, delimited([*facts, *ROWS])) == CLEAN
+
+
+@pytest.mark.parametrize("width", [1, 2])
+def test_a_message_that_is_the_wanted_name_is_no_header(tmp_path, width):
+    rows = [["body", "kind"], *[["call me later", "ham"]] * 5, ["Text", "ham"], ["ok then", "ham"]]
+    with pytest.raises(NewsdeskError, match="Its first row is: body"):
+        read(tmp_path, delimited([row[:width] for row in rows]), wanted=("text",))

@@ -92,3 +92,7 @@ def test_the_published_shapes_give_their_rows():
     assert read_table(CASES / "by_class")["label"] == sorted(["billing", "bugs", "shipping"] * 14)
     parts, _ = parts_of(CASES / "parts_object.json", ("1", "2"))
     assert {part: len(columns["2"]) for part, columns in parts.items()} == {"train": 48, "test": 12}
+
+
+def test_a_zips_table_goes_before_the_folders_beside_it(tmp_path):
+    assert read(tmp_path, zipped(TEXTS | {"a.csv": delimited()})) == CLEAN

@@ -86,3 +86,8 @@ def test_each_of_several_questions_is_a_column_and_spans_are_left_out(tmp_path):
         "stars": ["4"],
         "topic": ['["x", "y"]'],
     }
+
+
+def test_an_object_whose_keys_are_data_stays_one_column(tmp_path):
+    rows = [{"text": "a", "counts": {f"word{at}": 1}} for at in range(300)]
+    assert list(read(tmp_path, json.dumps(rows))) == ["text", "counts"]
