@@ -6,6 +6,10 @@ from benchmarks import corpora
 from benchmarks.measure import Done, command, duration, table, times
 from benchmarks.projects import NO_ENCODER, scratch
 
+READ = (
+    "import pathlib, sys; from newsdesk.tables.reader import read_table;"
+    "read_table(pathlib.Path(sys.argv[1]))"
+)
 STAGES = (
     "split",
     "featurize@tfidf",
@@ -41,7 +45,8 @@ def _project(rows: int) -> dict[str, Done]:
     path, root = scratch() / "generated.csv", scratch() / "generated"
     corpora.write_corpus(corpora.generated(rows, 4, 10), path)
     arguments = "--data", path, "--text", "text", *NO_ENCODER
-    found = {"`newsdesk init`": command("newsdesk", "init", root, *arguments)}
+    found = {"reading the table": command("python", "-c", READ, path)}
+    found["`newsdesk init`"] = command("newsdesk", "init", root, *arguments)
     found["`dvc repro`, all stages"] = command("dvc", "repro", cwd=root)
     for stage in STAGES:
         script, *item = stage.split("@")

@@ -8,15 +8,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TextIO
 
-import chardet
-
 from newsdesk import limits
 from newsdesk.errors import NewsdeskError
 from newsdesk.tables.layout import BLOCK_CHARACTERS
 from newsdesk.tables.raw import RawFile
 
 EVIDENCE_BYTES = 2**21
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
+_LONGEST_CHARACTER = 4  # bytes
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 # Given DOS, Mac and mainframe code pages too, chardet takes English with a £ or a ’ for one.
 _LEGACY = (
     *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)),
@@ -33,17 +32,21 @@ def longest_record() -> int:
 
 def detect_encoding(raw: RawFile) -> str:
     """A stated encoding is for files that are not Unicode, so saving one as UTF-8 is safe."""
-    head, stated = raw.head(EVIDENCE_BYTES + 1), raw.layout.encoding
+    head, stated = raw.head(EVIDENCE_BYTES + _LONGEST_CHARACTER), raw.layout.encoding
     if stated:
         check_encoding(stated, raw.layout.spell("encoding"))
+    if head[:EVIDENCE_BYTES].isascii():  # nothing to tell, and chardet takes 0.1 s to load
+        return stated or "utf-8"
+    import chardet
+
     found = chardet.detect(
         head,
-        max_bytes=EVIDENCE_BYTES,
+        max_bytes=EVIDENCE_BYTES + _LONGEST_CHARACTER,
         include_encodings=_UNICODE if stated else _UNICODE + _LEGACY,
         no_match_encoding=None,
         compat_names=False,
-    )["encoding"]
-    return found if found and not head.isascii() else stated or "utf-8"
+    )
+    return found["encoding"] or stated or "utf-8"
 
 
 def check_encoding(encoding: str, setting: str) -> None:

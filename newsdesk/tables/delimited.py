@@ -12,6 +12,7 @@ from newsdesk.tables.dialect import Dialect, find_dialect
 from newsdesk.tables.grid import Grid, to_tables
 from newsdesk.tables.layout import BLOCK_ROWS, Layout
 from newsdesk.tables.quoting import refuse_merged_rows, settle_quoting
+from newsdesk.tables.titles import Cells
 
 
 def read(text: TextFile, wanted: Sequence[str]) -> Iterator[Table]:
@@ -32,7 +33,7 @@ def _rows(text: TextFile, dialect: Dialect) -> Iterator[Grid]:
             yield lines
 
     reader = dialect.reader(chain.from_iterable(counted()))
-    cells: list[list[str]] = []
+    cells: list[Cells] = []
     starts, stop = [1], 0
     try:
         if dialect.hinted:
@@ -40,7 +41,7 @@ def _rows(text: TextFile, dialect: Dialect) -> Iterator[Grid]:
             starts = [reader.line_num + 1]
         for row in reader:
             line = reader.line_num
-            cells.append(row)
+            cells.append(tuple(row))
             starts.append(line + 1)
             # A block ends with the piece of text in which it began, which bounds its size.
             stop = stop or min(fetched + 1, line + BLOCK_ROWS - 1)

@@ -24,27 +24,21 @@ def recognizes(text: TextFile, wanted: Sequence[str] = ()) -> bool:
 
 
 def read(text: TextFile) -> Iterator[Table]:
-    """Several labels make a JSON list."""
     has_commas = all(map(_BEFORE_COMMA.match, _labelled_lines(text)))
-    split, number = _split_at_comma if has_commas else _split, 0
+    number = 0
     for lines in text.lines():
         for start in range(0, len(lines), BLOCK_ROWS):
-            cells, texts = [], []
+            labels, texts = [], []
             for line in lines[start : start + BLOCK_ROWS]:
                 number += 1
-                if not line.strip():
-                    continue
-                labels, words = split(line)
-                if has_commas and not labels:
-                    raise NewsdeskError(
-                        f"{text.name}, line {number}: this line does not start with a label and a "
-                        "comma, as the others do. Put each text on one line, after its label."
-                    )
-                cells.append(
-                    json.dumps(labels, ensure_ascii=False) if labels[1:] else "".join(labels)
-                )
-                texts.append(words.strip(" \t\n"))
-            yield Table({"label": cells, "text": texts}, text.name)
+                parts = _split_at_comma(line, text, number) if has_commas else _LABEL.split(line)
+                if len(parts) == 3:
+                    labels.append(parts[1])
+                    texts.append((parts[0] + parts[2]).strip(" \t\n"))
+                elif line.strip():  # several labels make a JSON list
+                    labels.append(json.dumps(parts[1::2], ensure_ascii=False) if parts[1:] else "")
+                    texts.append("".join(parts[::2]).strip(" \t\n"))
+            yield Table({"label": labels, "text": texts}, text.name)
 
 
 def _first_line(text: TextFile) -> str:
@@ -56,15 +50,15 @@ def _labelled_lines(text: TextFile) -> list[str]:
     return lines[:100] or [_first_line(text)]
 
 
-def _split(line: str) -> tuple[list[str], str]:
-    parts = _LABEL.split(line)
-    return parts[1::2], "".join(parts[::2])
-
-
-def _split_at_comma(line: str) -> tuple[list[str], str]:
-    if not (found := _BEFORE_COMMA.match(line)):
-        return [], line
-    quoted = _QUOTED.fullmatch(found[2])
-    return re.findall(r"__label__([^\s,;]+)", found[1]), quoted[1].replace(
-        '""', '"'
-    ) if quoted else found[2]
+def _split_at_comma(line: str, text: TextFile, number: int) -> list[str]:
+    """Text and labels by turns, as `_LABEL.split` gives them."""
+    if found := _BEFORE_COMMA.match(line):
+        quoted = _QUOTED.fullmatch(found[2])
+        labels = _LABEL.split(found[1].replace(",", " "))
+        return [*labels[:-1], quoted[1].replace('""', '"') if quoted else found[2]]
+    if line.strip():
+        raise NewsdeskError(
+            f"{text.name}, line {number}: this line does not start with a label and a comma, as "
+            "the others do. Put each text on one line, after its label."
+        )
+    return [line]

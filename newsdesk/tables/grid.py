@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
 from operator import itemgetter
 
 from newsdesk import limits
@@ -20,7 +20,7 @@ from newsdesk.tables.titles import Cells, filled, first_data_row
 class Grid:
     """Consecutive rows. A blank line is a row with no cells."""
 
-    cells: list[Cells]
+    cells: list[Cells]  # tuples, which the garbage collector soon stops visiting
     starts: Sequence[int]  # the line, or the sheet's row, on which each starts
 
 
@@ -60,13 +60,13 @@ def to_tables(
             for row, start in zip(rows, block.starts, strict=True):
                 if problem := _misfit(row, widths, unnamed, width, raw.layout):
                     raise NewsdeskError(f"{name}, {unit} {start}: {problem}")
-        if any(repeat in rows for repeat in repeats):
+        if any(again in rows for again in repeats):
             rows = [row for row in rows if row not in repeats]
         if width == 1 and (uneven or blank_lines):
             rows, blank_lines = _blank_lines_as_rows(rows, blank_lines)
         elif uneven:  # an empty row with no separator is only a gap
             rows = [
-                row if len(row) >= width else row + [""] * (width - len(row))
+                row if len(row) >= width else (*row, *repeat("", width - len(row)))
                 for row in rows
                 if len(row) > 1 or filled(row)
             ]
@@ -112,7 +112,7 @@ def _repeats(header: Header) -> list[Cells]:
     row = header.typed
     if row is None or filled(row) < 2 or not any(map(str.isalpha, "".join(row))):
         return []
-    return [row, ["\ufeff" + row[0], *row[1:]]]
+    return [row, ("\ufeff" + row[0], *row[1:])]
 
 
 def _misfit(
@@ -148,4 +148,4 @@ def _blank_lines_as_rows(rows: list[Cells], waiting: int) -> tuple[list[Cells], 
         end -= 1
     if not end:
         return [], waiting + len(rows)
-    return [[""]] * waiting + [row or [""] for row in rows[:end]], len(rows) - end
+    return [*repeat(("",), waiting), *(row or ("",) for row in rows[:end])], len(rows) - end

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 
 from newsdesk.cells import Table, folded
@@ -45,7 +45,9 @@ def read(text: TextFile, wanted: Sequence[str]) -> Iterator[Table]:
     else:
         wanted = (*wanted, *too_wide(opening[0]))
     columns = _columns((flatten(records, wanted) for records in survey), text.name)
-    return (_table(flatten(records, wanted), columns, text.name) for records in rows)
+    if any("." in name for name in columns):
+        rows = (flatten(records, wanted) for records in rows)
+    return (_table(records, columns, text.name) for records in rows)
 
 
 def _rows_of_object(only: Record, text: TextFile, wanted: Sequence[str]) -> list[list[Any]]:
@@ -78,7 +80,7 @@ def _names_keys(task: Record, wanted: Sequence[str]) -> bool:
 def _grids(blocks: Iterable[list[Any]]) -> Iterator[Grid]:
     start = 1
     for rows in blocks:
-        yield Grid(list(map(as_cells, rows)), range(start, start + len(rows)))
+        yield Grid([tuple(as_cells(row)) for row in rows], range(start, start + len(rows)))
         start += len(rows)
 
 
@@ -106,7 +108,7 @@ def _columns(blocks: Iterable[list[Record]], name: str) -> dict[str, list[str]]:
 
 
 def _cells(records: list[Record], keys: list[str]) -> list[str]:
-    values = [record.get(keys[0]) for record in records]
+    values = list(map(dict.get, records, repeat(keys[0])))
     for key in keys[1:]:
         values = [record.get(key, value) for record, value in zip(records, values, strict=True)]
     return as_cells(values)

@@ -44,15 +44,19 @@ def too_wide(records: list[dict[str, Any]]) -> list[str]:
 
 
 def as_cells(values: list[Any]) -> list[str]:
-    cells = [
-        value if type(value) is str else "" if value is None else _typed(value) for value in values
-    ]
+    cells = values if set(map(type, values)) == {str} else list(map(_cell, values))
     joined = "".join(cells)
     return (
         list(map(whole, cells))
         if not joined.isascii() and _HALF_CHARACTER.search(joined)
         else cells
     )
+
+
+def _cell(value: Any) -> str:
+    if type(value) is bytes:
+        return value.decode()
+    return value if type(value) is str else "" if value is None else _typed(value)
 
 
 def whole(text: str) -> str:

@@ -62,11 +62,12 @@ def _cells(column: Any) -> list[str]:
     import pyarrow
 
     try:
-        cells = column.cast(pyarrow.large_string()).to_pylist()
+        cells = column.cast(pyarrow.large_string()).fill_null("").to_pylist()
     except (pyarrow.ArrowInvalid, pyarrow.ArrowNotImplementedError):  # lists, structs and bytes
         return list(map(_nested, column.to_pylist()))
-    missing = (None, "nan") if pyarrow.types.is_floating(column.type) else (None,)
-    return ["" if cell in missing else cell for cell in cells]
+    if pyarrow.types.is_floating(column.type):
+        return ["" if cell == "nan" else cell for cell in cells]
+    return cells
 
 
 def _nested(value: object) -> str:

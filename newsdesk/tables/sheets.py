@@ -14,6 +14,7 @@ from newsdesk.tables.header import TITLE_ROWS, best_match
 from newsdesk.tables.layout import BLOCK_CHARACTERS, BLOCK_ROWS
 from newsdesk.tables.members import MemberError
 from newsdesk.tables.raw import RawFile
+from newsdesk.tables.titles import Cells
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -68,8 +69,8 @@ def _rows(sheet: "CalamineSheet", name: str) -> Iterator[Grid]:
         yield Grid(cells, range(start, start + len(cells)))
 
 
-def _row(values: Sequence[object]) -> list[str]:
-    return [value if isinstance(value, str) else _shown(value) for value in values]
+def _row(values: Sequence[object]) -> Cells:
+    return tuple([value if isinstance(value, str) else _shown(value) for value in values])
 
 
 def _shown(value: object) -> str:

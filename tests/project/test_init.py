@@ -205,3 +205,9 @@ def test_a_row_is_known_by_an_id_or_else_by_the_fewest_steady_cells(columns, exp
 def test_an_id_that_rows_share_is_refused():
     with pytest.raises(NewsdeskError, match=r"same in rows that differ.*split\.group"):
         choose_id(table(text="ab", label="ab", customer="xx"), replace(NAMED, id=("customer",)))
+
+
+def test_a_header_alone_is_refused_for_what_it_is(tmp_path):
+    (tmp_path / "a.csv").write_text("text,label\n")
+    with pytest.raises(NewsdeskError, match="has a header, but no rows"):
+        from_data({"train": tmp_path / "a.csv"}, Roles(), {})

@@ -1,6 +1,7 @@
 import pytest
 
 from newsdesk.errors import NewsdeskError
+from newsdesk.tables import decoding
 from tests.tables.forms import CLEAN, WANTED, delimited, json_lines, read
 
 RUSSIAN = ["Не могу войти в систему", "Спасибо за помощь"]
@@ -97,3 +98,8 @@ def test_a_file_cut_inside_a_character_is_not_taken_for_another_encoding(tmp_pat
 def test_an_unknown_encoding_is_refused(tmp_path, encoding):
     with pytest.raises(NewsdeskError, match="is not an encoding"):
         read(tmp_path, delimited(), encoding=encoding)
+
+
+def test_a_character_across_the_end_of_the_evidence_is_seen_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(decoding, "EVIDENCE_BYTES", len("text,label\nabc") + 1)
+    assert read(tmp_path, saved(["abc請求書"], "utf-8"))["text"] == ["abc請求書"]

@@ -41,6 +41,8 @@ def from_data(sources: dict[str, Path], named: Roles, overrides: dict[str, Any])
     draft = replace(draft, encoding=draft.encoding or legacy)
     blocks, left_out = open_corpus(sources, named.inputs + named.label, layout_of(draft))
     tables = {part: concatenate(each) for part, each in blocks.items()}
+    if not len(tables["train"]):
+        raise NewsdeskError(f"{tables['train'].name} has a header, but no rows.")
 
     spared = (str(overrides["split.group"]),) if overrides.get("split.group") else ()
     roles, reasons = assign_roles(tables["train"], named, draft.decimal, spared + tuple(draft.keep))
