@@ -67,8 +67,12 @@ stages:
       deps:
         - data/settings/train/${key}.json
         - data/features/${item.features}
-      outs:
-        - data/models/${key}
+      outs:  # one by one, since evaluate adds a file to the folder
+        - data/models/${key}/model.json
+        - data/models/${key}/model.safetensors
+        - data/models/${key}/held_out.safetensors
+        - data/models/${key}/curves.json
+        - data/models/${key}/checkpoints
 
   evaluate:
     foreach: ${models}
@@ -77,7 +81,12 @@ stages:
       deps:
         - data/settings/evaluate/${key}.json
         - data/features/${item.features}
-        - data/models/${key}
+        - data/models/${key}/model.json
+        - data/models/${key}/model.safetensors
+        - data/models/${key}/held_out.safetensors
+        - data/models/${key}/curves.json
+      outs:
+        - data/models/${key}/threshold.json
       metrics:
         - metrics/${key}.json: {cache: false}
       plots:

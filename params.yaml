@@ -97,6 +97,10 @@ models:
     epochs: 6
     select: last
 
+decision:  # set one of these, and a model hands the rows that it is least sure of to a person
+  precision: null  # such as 0.95: the share of its answers that are right
+  coverage: null  # such as 0.97: the share of rows that it answers
+
 benchmark:
   models: [linear, mlp]
   features: mean

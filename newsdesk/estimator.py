@@ -1,5 +1,6 @@
 """The pipeline's text models as a scikit-learn estimator."""
 
+import warnings
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
@@ -25,6 +26,7 @@ from newsdesk.model import export
 from newsdesk.model.frames import as_table
 from newsdesk.model.model import Model
 from newsdesk.settings.check import check_section
+from newsdesk.settings.decision import DecisionSettings
 from newsdesk.settings.features import FeatureSet
 from newsdesk.settings.recommended import (
     EMBEDDING_LENGTH,
@@ -38,6 +40,7 @@ from newsdesk.tasks.labels import check_classes
 from newsdesk.training.data import Data
 from newsdesk.training.examples import Labelled
 from newsdesk.training.fit import fit
+from newsdesk.training.promises import fit_abstaining
 
 VALID_SHARE, MOST_VALID_ROWS = 0.1, 5000
 _TEXT = Columns(("text",))
@@ -68,6 +71,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         class_weights: str | dict[Any, float] | None = None,
         rare_lift: float = _DEFAULTS.rare_lift,
         calibrate: bool = True,
+        precision: float | None = None,
+        coverage: float | None = None,
         seed: int = 0,
     ) -> None:
         self.vectors = vectors
@@ -83,10 +88,12 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         self.class_weights = class_weights
         self.rare_lift = rare_lift
         self.calibrate = calibrate
+        self.precision = precision
+        self.coverage = coverage
         self.seed = seed
 
     def fit(self, X: Any, y: Any) -> Self:
-        features, training = self._settings()
+        features, training, decision = self._settings()
         self.__dict__.pop("feature_names_in_", None)
         if hasattr(X, "columns"):
             self.feature_names_in_ = np.array([_text_column(X)], object)
@@ -97,14 +104,22 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         ]
         task = Classes.of_indices("label", labels, indices)
         texts, context = Documents(table, _TEXT), Context(len(classes), self._vectors())
-        if self.encoder is None:
+        if self.encoder is not None:
+            encoder = named_encoder(self.encoder, texts.texts)
+            texts = replace(texts, embeddings=encoder.embed(texts.texts, cached=True))
+            context = replace(context, encoder=encoder, names=embed_names(encoder, task.meanings))
+        if decision != DecisionSettings():
+            model = fit_abstaining(
+                task, texts, indices[:, None], features.blocks, context, training, decision
+            )
+            self.model_ = export.with_merged_words(model, in_place=True)
+            if (abstention := model.decision.abstention) and abstention.shortfall:
+                warnings.warn(abstention.shortfall, stacklevel=2)
+        elif self.encoder is None:
             featurizer, inputs = fit_featurizer(texts, features.blocks, context)
             data = Data(task, featurizer, Labelled(inputs, indices[:, None]))
             self.model_ = _fit_with_twin(data, texts.texts, training)
         else:
-            encoder = named_encoder(self.encoder, texts.texts)
-            texts = replace(texts, embeddings=encoder.embed(texts.texts, cached=True))
-            context = replace(context, encoder=encoder, names=embed_names(encoder, task.meanings))
             featurizer, inputs = fit_featurizer(texts, features.blocks, context)
             rows = Labelled(inputs, indices[:, None], groups=text_groups(texts.texts))
             self.model_ = _fit_merged(Data(task, featurizer, rows), training)
@@ -119,6 +134,12 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self, "model_")
         return self.classes_[self.model_.decisions(self._texts(X))[:, 0]]
 
+    def route(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+        """What `predict` gives, and `(rows,)`: True where a row is handed off to a person."""
+        check_is_fitted(self, "model_")
+        predicted = self.model_.run(self._texts(X))
+        return self.classes_[predicted.decided[:, 0]], ~self.model_.decision.answers(predicted)
+
     def save(self, folder: str | Path) -> None:
         """Write a self-contained folder for `newsdesk.load` and `newsdesk predict`."""
         check_is_fitted(self, "model_")
@@ -130,7 +151,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.two_d_array = False
         return tags
 
-    def _settings(self) -> tuple[FeatureSet, Training]:
+    def _settings(self) -> tuple[FeatureSet, Training, DecisionSettings]:
         given = self.get_params()
         ngrams = {key: given.pop(key) for key in ("words", "characters", "max_features")}
         features: dict[str, Any] = {"needs": "split", "ngrams": ngrams}
@@ -150,8 +171,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         if isinstance(self.class_weights, dict):
             given["class_weights"] = {str(key): each for key, each in self.class_weights.items()}
         name = type(self).__name__
-        return check_section(FeatureSet, features, name), check_section(
-            Training, asdict(_DEFAULTS) | given, name, training_conflicts
+        wanted = {key: given.pop(key) for key in ("precision", "coverage")}
+        return (
+            check_section(FeatureSet, features, name),
+            check_section(Training, asdict(_DEFAULTS) | given, name, training_conflicts),
+            check_section(DecisionSettings, wanted, name, lambda each: each.conflicts(Classes)),
         )
 
     def _texts(self, X: Any) -> Any:

@@ -86,4 +86,5 @@ def predicted(task, outputs):
     """What a model with these probabilities or numbers decides."""
     with np.errstate(divide="ignore"):
         logits = {"multilabel": special.logit, "classification": np.log}.get(task.kind, np.array)
-        return Predicted(outputs, np.ones(len(outputs), bool), task.decide(logits(outputs)))
+        decided = task.decide(logits(outputs))
+    return Predicted(outputs, np.ones(len(outputs), bool), decided, task.sureness(outputs, decided))

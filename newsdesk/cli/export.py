@@ -26,11 +26,14 @@ def export(
     from newsdesk.tasks.metrics import spelled_out
 
     room = VECTOR_MEGABYTES if vector_megabytes is None else vector_megabytes
-    about = export_variant(variant, folder, room).about
+    model = export_variant(variant, folder, room)
+    about = model.about
     warn_if_stale(variant)
     size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
     print(f"Exported {variant} to {folder} ({size / 1e6:.1f} MB).")
     if vectors := about.get("vectors"):
         print("It has {kept:,} of the {of:,} word vectors.".format(**vectors))
+    if (abstention := model.decision.abstention) and abstention.shortfall:
+        print(abstention.shortfall)
     for part, scores in about["scores"].items():
         print(f"  {part}: {spelled_out(scores)}")

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from newsdesk.errors import NewsdeskError
+from newsdesk.escapes import for_terminal
 
 ModelName = Annotated[
     str, Argument(metavar="MODEL", help="A variant of this project, or a model's folder.")
@@ -45,7 +46,8 @@ def predict(
     """Label texts: arguments, the lines of standard input, or a file's rows.
 
     There is one output row for each input row, in order. Its status is ok; unsure, below
-    --min-confidence; or unknown, where the model knows nothing in the input.
+    the model's own threshold or --min-confidence; or unknown, where the model knows nothing in
+    the input.
 
     \b
     Examples:
@@ -70,6 +72,8 @@ def predict(
         )
     model = open_model(name, checkpoint)
     model = model if texts else with_merged_words(model, in_place=True)
+    if (abstention := model.decision.abstention) and abstention.shortfall:
+        print(for_terminal(abstention.shortfall), file=sys.stderr)
     reads = model.featurizer.reads
     if texts:
         blocks = iter([streams.argument_rows(texts, reads)])

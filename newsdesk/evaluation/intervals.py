@@ -5,16 +5,21 @@ import math
 import numpy as np
 
 from newsdesk.corpus.parts import Part
-from newsdesk.tasks.metrics import Scores, rounded
+from newsdesk.model.abstention import Abstention, HeldOut
+from newsdesk.tasks.metrics import COVERAGE, PRECISION, Scores, rounded
 from newsdesk.tasks.task import Predicted, Task
 
 MOST_BLOCKS = 512  # groups are pooled into blocks, so that the cost does not grow with the rows
 Bounds = tuple[float, float]
 
 
-def scores_with_intervals(task: Task, predicted: Predicted, part: Part) -> Scores:
+def scores_with_intervals(
+    task: Task, predicted: Predicted, part: Part, abstention: Abstention | None = None
+) -> Scores:
     """The task's scores, and the ends of 95% intervals as in `accuracy_low` and `accuracy_high`."""
     scores = task.score(predicted, part.targets)
+    if abstention:
+        scores |= _routing(HeldOut.of(task, predicted, part.targets, part.groups), abstention)
     groups = np.unique(part.groups, return_inverse=True)[1]
     tallies = task.tally(predicted.decided, part.targets, groups % MOST_BLOCKS)
     if len(tallies) < 2:
@@ -27,6 +32,22 @@ def scores_with_intervals(task: Task, predicted: Predicted, part: Part) -> Score
             low, high = _wilson(value, reach, groups.max() + 1, len(groups))
         scores |= rounded({f"{metric.key}_low": low, f"{metric.key}_high": high})
     return scores
+
+
+def _routing(held: HeldOut, abstention: Abstention) -> Scores:
+    """With nothing answered there is no precision."""
+    answered = abstention.answers(held.predicted)
+    scores = {COVERAGE.key: answered.mean()}
+    if answered.any():
+        right = held.right[answered]
+        groups = np.unique(held.groups[answered], return_inverse=True)[1]
+        scores[PRECISION.key] = right.mean()
+        if groups.max():
+            hits, rows = (np.bincount(groups % MOST_BLOCKS, each) for each in (right, None))
+            reach = jackknife_reach((hits.sum() - hits) / (rows.sum() - rows))
+            low, high = _wilson(right.mean(), reach, groups.max() + 1, len(groups))
+            scores |= {f"{PRECISION.key}_low": low, f"{PRECISION.key}_high": high}
+    return rounded(scores)
 
 
 def jackknife_reach(left_out: np.ndarray) -> float:

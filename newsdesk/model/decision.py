@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from newsdesk.model.abstention import Abstention
 from newsdesk.tasks.task import Predicted, Task
 
 FOLDS = 5
@@ -16,6 +17,7 @@ class Decision:
     lifts: tuple[float, ...] = ()  # added to the scores, in favour of rare classes
     thresholds: tuple[float, ...] = ()  # the score past which each tag is given
     offsets: tuple[float, ...] = ()  # of each tag's calibration. They change no answer
+    abstention: Abstention | None = None
 
     def apply(
         self, task: Task, scores: np.ndarray, known: np.ndarray, decided: np.ndarray | None = None
@@ -24,7 +26,11 @@ class Decision:
         outputs = task.link(self.logits(task, scores))
         outputs[~known] = task.prior
         decided = self.decide(task, scores, known) if decided is None else decided
-        return Predicted(outputs, known, decided)
+        return Predicted(outputs, known, decided, task.sureness(outputs, decided))
+
+    def answers(self, predicted: Predicted) -> np.ndarray:
+        """`(rows,)`: False for a row that is handed off."""
+        return self.abstention.answers(predicted) if self.abstention else predicted.known
 
     def decide(self, task: Task, scores: np.ndarray, known: np.ndarray) -> np.ndarray:
         """The answers alone, which no temperature changes."""

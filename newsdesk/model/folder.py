@@ -1,7 +1,7 @@
 """The model format: model.json beside model.safetensors. docs/models.md describes it."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,12 @@ from newsdesk.errors import NewsdeskError
 from newsdesk.features.featurizer import Featurizer
 from newsdesk.model.cascade import Cascade
 from newsdesk.model.decision import Decision
+from newsdesk.model.familiarity import Familiarity
 from newsdesk.model.integrity import check_fit
 from newsdesk.model.migrations import model_from_1
 from newsdesk.model.model import Model
 from newsdesk.model.network import Shape, Tensors, new_network
+from newsdesk.model.threshold import read_threshold
 from newsdesk.records import Arrays, build, flatten, load_record
 from newsdesk.tasks.task import Task
 
@@ -43,6 +45,7 @@ class Saved:
     weights: Tensors
     featurizer: Featurizer
     cascade: Cascade | None = None
+    familiarity: Familiarity | None = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,7 @@ def write_model(model: Model, folder: Path) -> None:
         network.tensors(),
         featurizer,
         model.cascade,
+        model.familiarity,
     )
     arrays: Arrays = {}
     description = flatten(saved, arrays)
@@ -87,9 +91,13 @@ def load(path: str | Path) -> Model:
         raise NewsdeskError(f"{path} is not a newsdesk model: {cause}.")
     try:
         saved = _read(folder)
-        weights = read_checkpoint(path).weights if is_checkpoint else saved.weights
-        featurizer = saved.featurizer.opened(folder)
-        check_fit(saved.task, featurizer, saved.shape, weights, saved.decision, saved.cascade)
+        checkpoint, decision = read_checkpoint(path) if is_checkpoint else None, saved.decision
+        weights = (checkpoint or saved).weights
+        is_chosen = not checkpoint or checkpoint.epoch == saved.about.get("epoch")
+        if is_chosen and (abstention := read_threshold(folder)):
+            decision = replace(decision, abstention=abstention)
+        featurizer, parts = saved.featurizer.opened(folder), (saved.cascade, saved.familiarity)
+        check_fit(saved.task, featurizer, saved.shape, weights, decision, *parts)
         network = new_network(saved.shape, weights)
     except NewsdeskError:
         raise
@@ -98,7 +106,7 @@ def load(path: str | Path) -> Model:
             f"The model {path} is damaged ({type(error).__name__}: {error}). Copy, pull or export "
             "it again."
         ) from None
-    return Model(saved.task, featurizer, network, saved.decision, saved.about, saved.cascade)
+    return Model(saved.task, featurizer, network, decision, saved.about, *parts)
 
 
 def checkpoint_name(epoch: int) -> str:

@@ -5,6 +5,7 @@ import numpy as np
 from newsdesk.features.featurizer import Featurizer
 from newsdesk.model.cascade import Cascade
 from newsdesk.model.decision import Decision
+from newsdesk.model.familiarity import Familiarity
 from newsdesk.model.network import Shape, Tensors
 from newsdesk.tasks.task import Task
 
@@ -16,6 +17,7 @@ def check_fit(
     weights: Tensors,
     decision: Decision,
     cascade: Cascade | None,
+    familiarity: Familiarity | None,
 ) -> None:
     """Raise ValueError, naming the first part that is wrong."""
     sizes = tuple(len(weights[f"bias{layer}"]) for layer in range(len(shape.sizes) - 1))
@@ -27,6 +29,8 @@ def check_fit(
         "the outputs": lambda: task.fits(width),
         "the featurizer": featurizer.is_sound,
         "the cascade": lambda: not cascade or cascade.is_sound(featurizer),
+        "the familiarity": lambda: not familiarity or familiarity.is_sound(featurizer),
+        "the threshold": lambda: not decision.abstention or decision.abstention.is_sound(),
         "the inputs": lambda: (
             shape.sparse == featurizer.sparse_width and shape.sizes[0] == featurizer.dense_width
         ),

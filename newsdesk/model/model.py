@@ -1,17 +1,20 @@
 """A trained model, and what it predicts."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
 
 from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError
+from newsdesk.features.embeddings import Embeddings
 from newsdesk.features.featurizer import Featurizer
 from newsdesk.features.inputs import Inputs
+from newsdesk.model.abstention import Abstention
 from newsdesk.model.cascade import Cascade
 from newsdesk.model.decision import Decision
+from newsdesk.model.familiarity import Familiarity
 from newsdesk.model.frames import as_table
 from newsdesk.model.network import Network
 from newsdesk.tasks.task import Predicted, Task
@@ -35,6 +38,7 @@ class Model:
     decision: Decision = field(default_factory=Decision)
     about: dict[str, Any] = field(default_factory=dict)  # training settings, scores, commit
     cascade: Cascade | None = None
+    familiarity: Familiarity | None = None
 
     def __repr__(self) -> str:
         return f"Model({self.task.kind}, {len(self.task.outputs)} outputs)"
@@ -49,8 +53,12 @@ class Model:
 
         For a column of tags, each row has a list.
         """
-        labels = self.task.labels(self.decisions(rows))
-        return labels[:, 0] if labels.shape[1] == 1 else labels
+        return self._labels(self.decisions(rows))
+
+    def route(self, rows: Any) -> tuple[np.ndarray, np.ndarray]:
+        """What `predict` gives, and `(rows,)`: True where a row is handed off to a person."""
+        predicted = self.run(rows)
+        return self._labels(predicted.decided), ~self.decision.answers(predicted)
 
     def predict_proba(self, rows: Any) -> np.ndarray:
         """`(rows, classes_)`"""
@@ -72,7 +80,20 @@ class Model:
     def apply(self, inputs: Inputs, rows: np.ndarray | None = None) -> Predicted:
         """`run`, for rows that are featurized already."""
         known = inputs.known if rows is None else inputs.known[rows]
-        return self.decision.apply(self.task, self.scores(inputs, rows), known)
+        predicted = self.decision.apply(self.task, self.scores(inputs, rows), known)
+        if self.familiarity:
+            predicted.sureness[:] *= self.familiar(inputs)[slice(None) if rows is None else rows]
+        return predicted
+
+    def familiar(self, inputs: Inputs) -> np.ndarray:
+        """`(rows,)` from 0 to 1. A row with no embedding, as in a cascade, has 1."""
+        if not self.familiarity:
+            return np.ones(len(inputs.known))
+        found = self.familiarity.of(inputs.dense[:, self.featurizer.span(Embeddings)])
+        return np.where(self.needs_encoder(inputs), found, 1) if self.cascade else found
+
+    def abstaining(self, abstention: Abstention | None) -> "Model":
+        return replace(self, decision=replace(self.decision, abstention=abstention))
 
     def scores(self, inputs: Inputs, rows: np.ndarray | None = None) -> np.ndarray:
         """`(rows, width)`, before the decision."""
@@ -89,6 +110,10 @@ class Model:
         """`(rows,)`: those that a cascade does not answer from their n-grams."""
         assert self.cascade
         return self.cascade.first(self.task, self.featurizer, self.network, inputs)[1]
+
+    def _labels(self, decided: np.ndarray) -> np.ndarray:
+        labels = self.task.labels(decided)
+        return labels[:, 0] if labels.shape[1] == 1 else labels
 
     def _decide(self, inputs: Inputs) -> np.ndarray:
         return self.decision.decide(self.task, self.scores(inputs), inputs.known)

@@ -30,6 +30,14 @@ def reply(model: Model, rows: Table, top: int, min_confidence: float) -> Replies
     """`rows` has the model's columns, and any others to pass through."""
     predicted = model.run(rows)
     found, sure = model.task.fields(predicted, top, min_confidence)
+    if model.decision.abstention:  # a row that is handed off shows as one that is never sure enough
+        answered = model.decision.answers(predicted)
+        withheld, _ = model.task.fields(predicted, top, np.inf)
+        found = [
+            field._replace(given=np.where(answered, field.given, other.given))
+            for field, other in zip(found, withheld, strict=True)
+        ]
+        sure = sure & answered
     statuses = np.array(_STATUSES, object)[predicted.known.astype(int) + sure]
     outputs = list(map(_column, [*found, Field("status", statuses, np.ones_like(sure), _STATUSES)]))
     taken = {column.name for column in outputs}

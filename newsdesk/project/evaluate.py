@@ -5,17 +5,22 @@ from dataclasses import replace
 from newsdesk import files, limits
 from newsdesk.corpus.parts import load_targets
 from newsdesk.evaluation.results import Results, write_results
+from newsdesk.model.abstention import choose
 from newsdesk.model.folder import load
-from newsdesk.records import load_record
-from newsdesk.settings.paths import CURVES, FEATURES, MODELS, OUT_OF_FOLD, PLOTS, metrics_file
-from newsdesk.tasks.task import Predicted
+from newsdesk.model.threshold import read_held_out, write_threshold
+from newsdesk.settings.decision import EvaluatePlan
+from newsdesk.settings.paths import CURVES, FEATURES, MODELS, PLOTS, metrics_file
 from newsdesk.training.data import load_data, load_test
 
 ENCODER_SHARE = "encoder_share"
 
 
-def evaluate(name: str, features: str) -> str:
-    folder, model = FEATURES / features, load(MODELS / name)
+def evaluate(name: str, plan: EvaluatePlan) -> str:
+    held_out = read_held_out(MODELS / name)
+    abstention = choose(held_out, plan.decision.precision, plan.decision.coverage)
+    write_threshold(MODELS / name, abstention)
+
+    folder, model = FEATURES / plan.features, load(MODELS / name)
     data, targets = load_data(folder), load_targets(folder)
     test = load_test(folder)
     watched = data.train.used[
@@ -26,9 +31,7 @@ def evaluate(name: str, features: str) -> str:
     )
     predicted = {
         "train": model.apply(data.train.inputs, watched),
-        "valid": load_record(MODELS / name / OUT_OF_FOLD, Predicted)
-        if data.folds or model.decision.thresholds
-        else model.apply(data.valid.inputs),
+        "valid": held_out.predicted,
         "test": model.apply(test),
     }
     predicted = {part: each for part, each in predicted.items() if len(each.known)}
@@ -43,5 +46,5 @@ def evaluate(name: str, features: str) -> str:
         if data.folds:  # the weights have seen valid's rows
             costs["valid"] = {ENCODER_SHARE: model.cascade.share}
     curves = files.read_json(MODELS / name / CURVES)
-    results = Results(name, targets, predicted, curves, model.about["epoch"], costs)
+    results = Results(name, targets, predicted, curves, model.about["epoch"], costs, abstention)
     return write_results(results, metrics_file(name), PLOTS / name)

@@ -18,7 +18,7 @@ from newsdesk.review.comparison.differences import compare_part
 from newsdesk.review.comparison.significance import ALPHA
 from newsdesk.settings.paths import MODELS, PLOTS, RESUME, metrics_file
 from newsdesk.settings.report import ReportPlan
-from newsdesk.tasks.metrics import Scores
+from newsdesk.tasks.metrics import COVERAGE, PRECISION, Scores
 from newsdesk.tasks.task import Task
 
 
@@ -39,14 +39,17 @@ class Leaderboard:
     @property
     def columns(self) -> list[tuple[str, str]]:
         """The headline never stands alone, since it may hide a rare class."""
-        return list(product(self.parts, (self.task.headline.key, self.task.ranking.key)))
+        columns = list(product(self.parts, (self.task.headline.key, self.task.ranking.key)))
+        if any(COVERAGE.key in each[self.parts[-1]] for each in self.variants.values()):
+            columns += [(self.parts[-1], metric.key) for metric in (COVERAGE, PRECISION)]
+        return columns
 
     def header(self) -> list[str]:
         return ["variant", *(f"{part}_{key}" for part, key in self.columns)]
 
     def rows(self) -> list[list[str]]:
         return [
-            [name, *(f"{scores[part][key]:.4f}" for part, key in self.columns)]
+            [name, *(_cell(scores[part].get(key)) for part, key in self.columns)]
             for name, scores in self.variants.items()
         ]
 
@@ -85,6 +88,10 @@ class Leaderboard:
             )
         else:
             yield f"Best on valid, by {metric.key}: {best}"
+
+
+def _cell(score: float | None) -> str:
+    return "" if score is None else f"{score:.4f}"
 
 
 def read_leaderboard(plan: ReportPlan, root: Path = Path()) -> Leaderboard:

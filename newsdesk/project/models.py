@@ -11,9 +11,8 @@ from newsdesk.git import try_git
 from newsdesk.model import export
 from newsdesk.model.folder import DESCRIPTION, checkpoint_name, load
 from newsdesk.model.model import Model
-from newsdesk.records import load_record
+from newsdesk.model.threshold import read_held_out
 from newsdesk.settings import paths
-from newsdesk.tasks.task import Predicted
 
 
 def open_model(name: str, epoch: int | None = None) -> Model:
@@ -56,12 +55,14 @@ def export_variant(name: str, folder: Path, megabytes: float) -> Model:
     parts = targets.as_used().parts
     for part in [part for part in ("valid", "test") if len(parts[part].targets)] or ["train"]:
         if part == "valid" and (targets.folds is not None or model.decision.thresholds):
-            predicted = load_record(root / paths.MODELS / name / paths.OUT_OF_FOLD, Predicted)
+            predicted = read_held_out(root / paths.MODELS / name).predicted
         else:
             predicted = model.run(
                 load_part(root / paths.SPLIT, part, model.featurizer.reads.inputs)
             )
-        scores[part] = scores_with_intervals(model.task, predicted, parts[part])
+        scores[part] = scores_with_intervals(
+            model.task, predicted, parts[part], model.decision.abstention
+        )
     about = {
         "variant": name,
         "newsdesk": __version__,

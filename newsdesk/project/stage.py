@@ -34,10 +34,14 @@ def running() -> Iterator[None]:
 def stage(kind: type[Settings]) -> Iterator[Settings]:
     """The running script's checked settings, as `configure` wrote them."""
     with running():
-        path = settings_file(Path(sys.argv[0]).stem, item())
-        if not path.exists():
-            raise NewsdeskError(f"{path} does not exist. Run this stage through dvc repro.")
-        yield build(kind, files.read_json(path)["settings"], {})
+        yield read_settings(kind, Path(sys.argv[0]).stem, item())
+
+
+def read_settings(kind: type[Settings], script: str, name: str) -> Settings:
+    path = settings_file(script, name)
+    if not path.exists():
+        raise NewsdeskError(f"{path} does not exist. Run this stage through dvc repro.")
+    return build(kind, files.read_json(path)["settings"], {})
 
 
 def item() -> str:

@@ -5,10 +5,15 @@ import math
 import sys
 
 from newsdesk import files
+from newsdesk.corpus.parts import load_targets
+from newsdesk.model.abstention import HeldOut, choose
 from newsdesk.model.folder import write_model
+from newsdesk.model.threshold import HELD_OUT, write_threshold
 from newsdesk.progress import progress
+from newsdesk.project.stage import read_settings
 from newsdesk.records import save_record
-from newsdesk.settings.paths import CURVES, FEATURES, MODELS, OUT_OF_FOLD, RESUME, settings_file
+from newsdesk.settings.decision import EvaluatePlan
+from newsdesk.settings.paths import CURVES, FEATURES, MODELS, RESUME, settings_file
 from newsdesk.settings.training import Variant
 from newsdesk.training.checkpoints import Checkpoints
 from newsdesk.training.data import features_checksum, load_data
@@ -37,11 +42,15 @@ def train_variant(name: str, variant: Variant) -> str:
         if not math.isnan(values[0]):
             column = field.replace("accuracy", data.task.headline.key)
             curves[column] = [float(f"{value:.5g}") for value in values]
+    part = load_targets(FEATURES / variant.features).parts["valid"]
+    held = HeldOut.of(data.task, valid, part.targets, part.groups)
     with files.atomic(MODELS / name) as scratch:
         write_model(model, scratch)
         files.write_json(scratch / CURVES, curves)
-        if data.folds or model.decision.thresholds:
-            save_record(scratch / OUT_OF_FOLD, valid)
+        save_record(scratch / HELD_OUT, held)
+        if len(held.right):  # evaluate's output, so that the new weights do not answer without it
+            wanted = read_settings(EvaluatePlan, "evaluate", name).decision
+            write_threshold(scratch, choose(held, wanted.precision, wanted.coverage))
         checkpoints.publish(scratch / "checkpoints")
     checkpoints.discard()
     return f"{name}: kept epoch {run.chosen} of {len(run.curves)}."

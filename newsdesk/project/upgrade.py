@@ -14,7 +14,7 @@ from newsdesk.errors import NewsdeskError
 from newsdesk.escapes import write_sheet
 from newsdesk.messages import listing
 from newsdesk.model.folder import FORMAT
-from newsdesk.project.init.blueprint import dump, editable, inline
+from newsdesk.project.init.blueprint import dump, editable, inline, params_with
 from newsdesk.project.pipeline import pin_text, replace_pipeline
 from newsdesk.project.sharing import add_rules, release_table
 from newsdesk.project.upgrade_tags import tags_from_1
@@ -72,6 +72,9 @@ def _params_from_1(root: Path, corpus: Corpus) -> list[str]:
             if section.get(key, getattr(Training, key)) != getattr(Training, key):
                 del section[key]
                 notes.append(f"Removed {name}.{key}, which did nothing for {corpus.task}.")
+    if "decision" not in params:
+        params["decision"] = params_with("")["decision"]
+        notes.append("Added the section decision, with nothing set.")
     files.write_text(root / PARAMS, dump(params))
     return notes
 

@@ -86,6 +86,7 @@ def _effective(params: Params, name: str) -> dict[str, Any]:
         "encoder": {"source": params.encoder.source if features.embeddings else None},
         "features": asdict(features),
         "model": asdict(params.models[name]),
+        "decision": asdict(params.decision),
     }
 
 

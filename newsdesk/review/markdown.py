@@ -41,8 +41,11 @@ def to_markdown(review: Review, examples: int) -> str:
         f"## Model review: {wording.tally(review)}",
         f"The workspace against {code(revision.name)} ({revision.short}).",
         _table(header, rows, left=2),
-        *map(prose, wording.shared_notes(review)),
     ]
+    if routing := wording.routing(review):
+        rows = [[code(name), *figures] for name, *figures in routing[1:]]
+        blocks.append(_table(routing[0], rows, left=1))
+    blocks += map(prose, wording.shared_notes(review))
     changes = [
         f"{code(each.key)}: {code(each.before)} → {code(each.after)}"
         + (f" for {', '.join(map(code, each.variants))}" if each.variants else "")

@@ -17,6 +17,7 @@ def to_terminal(review: Review, examples: int) -> str:
     blocks += [
         _lines(f"Against {revision.name} ({revision.short}): {wording.tally(review)}"),
         aligned(wording.summary(review), left=2),
+        aligned(routing) if (routing := wording.routing(review)) else "",
         _lines(*wording.shared_notes(review)),
     ]
     changes = [

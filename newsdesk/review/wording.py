@@ -10,6 +10,7 @@ from newsdesk.review.assessment import Review, VariantReview
 from newsdesk.review.comparison.differences import PartComparison
 from newsdesk.review.comparison.movement import Example
 from newsdesk.review.comparison.verdicts import Comparison
+from newsdesk.tasks.metrics import COVERAGE, PRECISION
 
 STALE = "The workspace's results are stale, so this review may not describe it. Run dvc repro."
 MOST_CLASSES = 5
@@ -106,6 +107,20 @@ def summary(review: Review) -> list[list[str]]:
         line += [other] if both else []
         lines.append([*line, *(score(comparison.parts.get(p)) for p in beside)])
     return lines
+
+
+def routing(review: Review) -> list[list[str]]:
+    """A header, and a line for each variant that hands rows off or did. Empty if there is none."""
+    cells: dict[str, dict[str, str]] = {}
+    for variant in ranked(review):
+        for name, part in variant.comparison.parts.items():
+            sides = [each for each in (part.before, part.after) if COVERAGE.key in each]
+            for metric in (COVERAGE, PRECISION) if sides else ():
+                moved = movement(sides[0].get(metric.key), sides[-1].get(metric.key))
+                cells.setdefault(variant.name, {})[f"{name} {metric.title}"] = moved
+    header = list(dict.fromkeys(key for each in cells.values() for key in each))
+    lines = [[name, *(each.get(key, "-") for key in header)] for name, each in cells.items()]
+    return [["variant", *header], *lines] if lines else []
 
 
 def parameter_changes(review: Review) -> list[SharedChange]:

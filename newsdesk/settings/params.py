@@ -10,6 +10,7 @@ from newsdesk.settings.audit import Audit
 from newsdesk.settings.benchmark import Benchmark
 from newsdesk.settings.check import not_a_setting, raise_any, typed
 from newsdesk.settings.corpus import Corpus
+from newsdesk.settings.decision import DecisionSettings
 from newsdesk.settings.documents import read_yaml
 from newsdesk.settings.features import FeatureSet
 from newsdesk.settings.report import ReportPlan
@@ -31,6 +32,7 @@ class Params:
     features: dict[str, FeatureSet]
     train: Training
     models: dict[str, Variant]
+    decision: DecisionSettings
     benchmark: Benchmark
     audit: Audit
     review: ReviewSettings

@@ -27,6 +27,8 @@ def conflicts(params: "Params") -> Iterator[str]:
         metrics = [metric.key for metric in params.corpus.task_type.compared]
         if params.review and params.review.metric not in (None, *metrics):
             yield f"review.metric is {params.review.metric}, but should be {' or '.join(metrics)}."
+        if params.decision:
+            yield from params.decision.conflicts(params.corpus.task_type, "decision.")
     if params.split and params.split.valid + params.split.test >= 1:
         yield "split.valid and split.test leave no rows to train on. Their sum must be below 1."
     yield from _bad_names("features", list(params.features), ())

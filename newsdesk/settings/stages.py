@@ -12,6 +12,7 @@ from newsdesk.fingerprint import code_hash
 from newsdesk.records import flatten
 from newsdesk.settings.audit import AuditPlan
 from newsdesk.settings.benchmark import BenchmarkPlan
+from newsdesk.settings.decision import EvaluatePlan
 from newsdesk.settings.features import FeaturePlan
 from newsdesk.settings.params import Params
 from newsdesk.settings.paths import STAGES, settings_file
@@ -51,7 +52,7 @@ def _plans(params: Params) -> Iterator[tuple[str, str | None, object]]:
         yield "featurize", name, FeaturePlan(features, features.reads(columns))
     for name, variant in params.models.items():
         yield "train", name, variant
-        yield "evaluate", name, variant.features
+        yield "evaluate", name, EvaluatePlan(variant.features, params.decision)
     yield "report", None, params.report
 
     networks = {name: params.models[name].network_only() for name in params.benchmark.models}

@@ -46,6 +46,9 @@ class Choices(Task):
         outputs = self.link(self.logits(scores.astype(np.float64)))
         return self.likelihoods(outputs, self.decide(self.logits(answering)))
 
+    def sureness(self, outputs: np.ndarray, decided: np.ndarray) -> np.ndarray:
+        return self.likelihoods(outputs, decided).prod(axis=1)
+
     def measure(self, totals: np.ndarray) -> dict[str, np.ndarray]:
         present = (totals[..., CLAIMED, :] + totals[..., ACTUAL, :] > 0).sum(axis=-1)
         return {

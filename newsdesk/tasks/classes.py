@@ -230,7 +230,7 @@ class Classes(Choices):
     def fields(
         self, predicted: Predicted, top: int, least: float
     ) -> tuple[list[Field], np.ndarray]:
-        outputs, known, ranked = predicted
+        outputs, known, ranked, _ = predicted
         if top > 1:
             ranked = np.argsort(-outputs, axis=1, kind="stable")[:, :top]
         confidences = np.take_along_axis(outputs, ranked, axis=1)

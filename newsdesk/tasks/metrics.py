@@ -24,6 +24,8 @@ ACCURACY = Metric("accuracy", "accuracy")
 F1 = Metric("f1", "F1")
 MICRO_F1 = Metric("micro_f1", "micro-F1")
 MACRO_F1 = Metric("macro_f1", "macro-F1")
+COVERAGE = Metric("coverage", "coverage")  # the share of rows that are answered
+PRECISION = Metric("precision", "precision")  # the share of those that are right
 LOG_LOSS = Metric("loss", "loss", -1, high=math.inf)
 RMSE = Metric("rmse", "RMSE", -1, high=math.inf)
 MAE = Metric("mae", "MAE", -1, high=math.inf)

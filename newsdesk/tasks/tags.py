@@ -307,14 +307,14 @@ class Tags(Choices):
     ) -> tuple[list[Field], np.ndarray]:
         """The tags that pass their thresholds, or the `top` likeliest; the likeliest first.
 
-        A row is unsure if `least` takes all its tags away.
+        A row is unsure if `least` takes all its tags away, or is more than certainty.
         """
         outputs, chosen = predicted.outputs, predicted.decided
         if top:
             ranked = np.argsort(-outputs, axis=1, kind="stable")[:, :top]
             chosen = self.marks(ranked + 1)
         kept = chosen & (outputs >= least)
-        sure = predicted.known & (kept.any(axis=1) | ~chosen.any(axis=1))
+        sure = predicted.known & np.where(chosen.any(axis=1), kept.any(axis=1), least <= 1)
         rows, tags = np.nonzero(kept)
         tags = tags[np.lexsort((-outputs[rows, tags], rows))]
         ends = np.cumsum(kept.sum(axis=1)).tolist()

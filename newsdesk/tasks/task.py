@@ -43,6 +43,7 @@ class Predicted(NamedTuple):
     outputs: np.ndarray
     known: np.ndarray  # (rows,) False where a row has no known feature, and so has the prior
     decided: np.ndarray
+    sureness: np.ndarray  # (rows,) the chance that the row's whole answer is right
 
     def take(self, rows: np.ndarray) -> "Predicted":
         return Predicted(*(each[rows] for each in self))
@@ -236,6 +237,10 @@ class Task(Tagged):
     def confidence(self, scores: np.ndarray, answering: np.ndarray) -> np.ndarray:
         """`(rows, targets)`: the probability, by `scores`, that the other scores answer rightly."""
         return np.zeros((len(scores), len(self.targets)))
+
+    def sureness(self, outputs: np.ndarray, decided: np.ndarray) -> np.ndarray:
+        """`(rows,)`: the probability that all of a row's answer is right."""
+        return np.ones(len(outputs))
 
     @property
     @abstractmethod

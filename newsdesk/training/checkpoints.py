@@ -42,8 +42,8 @@ class Checkpoints:
 
     def publish(self, folder: Path) -> None:
         """Copy the last `keep` of them."""
+        folder.mkdir(parents=True, exist_ok=True)
         for epoch in self._kept():
-            folder.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(self.folder / checkpoint_name(epoch), folder / checkpoint_name(epoch))
 
     def discard(self) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import NamedTuple
 
+from newsdesk.features.embeddings import Embeddings
 from newsdesk.model.decision import Decision
 from newsdesk.model.model import Model
 from newsdesk.settings.training import Training
@@ -13,6 +14,7 @@ from newsdesk.tasks.task import Predicted
 from newsdesk.training.checkpoints import Checkpoints
 from newsdesk.training.data import Data
 from newsdesk.training.dispatch import learner_for
+from newsdesk.training.distances import with_familiarity
 from newsdesk.training.loop import Epoch, Run, train
 from newsdesk.training.validation import Holdout, OutOfFold, Validation
 
@@ -49,4 +51,7 @@ def fit(
     valid = decision.apply(
         task, run.held_out, held.known, decision.crossed(task, *outer, held.groups)
     )
+    if task.has_confidence and len(held.targets) and data.featurizer.find(Embeddings):
+        model = with_familiarity(model, data.train)  # for any threshold that is chosen on valid
+        valid.sureness[:] *= held.familiar(model)
     return Fitted(model, run, valid)

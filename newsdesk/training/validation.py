@@ -4,9 +4,11 @@ from typing import Protocol
 
 import numpy as np
 
+from newsdesk.model.model import Model
 from newsdesk.settings.training import Training
 from newsdesk.training.data import Data
 from newsdesk.training.dispatch import learner_for
+from newsdesk.training.distances import with_familiarity
 from newsdesk.training.examples import Labelled
 from newsdesk.training.learner import Learner
 
@@ -19,6 +21,9 @@ class Validation(Protocol):
     def scores(self, epoch: int) -> np.ndarray:
         """`(rows, width)` under the weights of that epoch, which the model itself has now."""
 
+    def familiar(self, model: Model) -> np.ndarray:
+        """`(rows,)`: `Model.familiar`, by a model that did not see the row."""
+
 
 class Holdout:
     def __init__(self, learner: Learner, valid: Labelled) -> None:
@@ -28,6 +33,9 @@ class Holdout:
 
     def scores(self, epoch: int) -> np.ndarray:
         return self.learner.scores(self.inputs, self.rows)
+
+    def familiar(self, model: Model) -> np.ndarray:
+        return model.familiar(self.inputs)[self.rows]
 
 
 class OutOfFold:
@@ -52,4 +60,11 @@ class OutOfFold:
             while learner.epoch < epoch:
                 learner.step()
             found.append(learner.scores(fold.valid.inputs))
+        return np.concatenate(found)[self.order]
+
+    def familiar(self, model: Model) -> np.ndarray:
+        found = []
+        for learner, fold in zip(self.learners, self.data.folds, strict=True):
+            own = Model(model.task, fold.featurizer, learner.network, cascade=learner.cascade)
+            found.append(with_familiarity(own, fold.train).familiar(fold.valid.inputs))
         return np.concatenate(found)[self.order]

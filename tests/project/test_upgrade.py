@@ -54,6 +54,7 @@ def test_a_format_1_project_keeps_its_models_rows_and_edits(release, table, tmp_
     assert "Updated dvc.yaml, and kept your edits" in said
     assert "echo mine" in (project.root / "dvc.yaml").read_text()
     assert "# a column whose rows stay on one side" in (project.root / "params.yaml").read_text()
+    assert "  precision: null  # such as" in (project.root / "params.yaml").read_text()
     assert ("Removed train.rare_lift" in said) == (label == "letters")
     header = (project.root / "plots/ngrams/predictions.csv").read_text().partition("\n")[0]
     assert ("actual" in header) == (label == "desk")

@@ -10,6 +10,7 @@ from newsdesk.cells import Table
 from newsdesk.corpus.identity import digests
 from newsdesk.corpus.parts import Part, Targets, save_split
 from newsdesk.evaluation.predictions import write_predictions
+from newsdesk.model.abstention import Abstention
 from newsdesk.tasks.classes import Classes
 from newsdesk.tasks.numbers import Numbers
 from tests.models import predicted
@@ -55,8 +56,11 @@ class Sketch(Project):
     def text(self, row):
         return f"{self.texts[row % len(self.texts)]} {row}"
 
-    def predict(self, wrong, variant="first", names=()):
-        """The first `wrong` rows get the next class, or a number that is off."""
+    def predict(self, wrong, variant="first", names=(), handed_off=None):
+        """The first `wrong` rows get the next class, or a number that is off.
+
+        The first `handed_off` rows are not answered.
+        """
         rows = np.arange(ROWS)
         if count := len(self.classes):
             actual = rows % count
@@ -70,7 +74,9 @@ class Sketch(Project):
         targets = Targets(task, {"valid": part})
         save_split(self.root / "data/split", {"valid": table}, targets)
         folder = self.root / "plots" / variant
-        write_predictions(folder / "predictions.csv", targets, {"valid": predicted(task, outputs)})
+        said = predicted(task, outputs)._replace(sureness=rows / ROWS)
+        abstention = handed_off and Abstention(0.9, None, handed_off / ROWS)
+        write_predictions(folder / "predictions.csv", targets, {"valid": said}, abstention)
         (folder / "curves.csv").write_text(f"epoch,train_loss,valid_loss\n1,2,3\n2,1,{wrong}\n")
         return self
 

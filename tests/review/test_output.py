@@ -76,3 +76,16 @@ def test_a_file_with_text_that_git_would_take_gets_a_warning(tmp_path):
     assert "Git does not ignore" in sketch.run("newsdesk", "review", "--output", "r.html").stderr
     assert (tmp_path / "r.html").read_text().startswith("<!doctype html>")
     assert "Git" not in sketch.run("newsdesk", "review", "--output", "data/r.html").stderr
+
+
+def test_every_format_gives_coverage_and_precision_once_rows_are_handed_off(tmp_path):
+    sketch = Sketch(tmp_path).start().predict(35)
+    sketch.commit()
+    assert "coverage" not in render(review(sketch.root), "markdown", 0)
+    found = review(sketch.predict(35, handed_off=14).root)
+    for form in "terminal", "markdown", "html":
+        assert "1.0000 → 0.9091" in (text := render(found, form, 0))  # 140 of 154
+        assert "0.7727 → 0.8500" in text  # 119 of 154, and of 140
+        assert "Other rows are handed off" in text
+    found = review(sketch.predict(35, handed_off=154).root)
+    assert "It hands off every row" in render(found, "terminal", 0)

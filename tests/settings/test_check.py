@@ -45,6 +45,12 @@ def test_every_mistake_is_listed_at_once():
         ({"features__tfidf__ngrams__word": "1"}, "Did you mean features.tfidf.ngrams.words"),
         ({"features__mean__needs": "split"}, "needs is split, but should be vectors"),
         ({"vectors": {}}, "uses vectors, but vectors.source is not set"),
+        ({"decision__precision": "95"}, "decision.precision is 95, but should be less than 1"),
+        ({"decision": {"precision": "0.9", "coverage": "0.9"}}, "are both set"),
+        (
+            {"decision__coverage": "0.9", "corpus__task": "regression"},
+            "decision.coverage does nothing for regression",
+        ),
         ({"vectors": None}, "vectors is missing"),
         ({"train__engine": "fused", "train__optimizer": "adam"}, "plain SGD only"),
         ({"models__mlp__init": "zeros"}, "hidden layers cannot learn"),

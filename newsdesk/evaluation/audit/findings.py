@@ -81,7 +81,7 @@ def audit(split: Path, plan: AuditPlan) -> Findings:
         **task.balance(),
     }
 
-    outputs, _, decided = suspects.predicted
+    outputs, decided = suspects.predicted.outputs, suspects.predicted.decided
     rows = [
         ("likely wrong label", row, f"looks like {task.opinion(outputs[row], decided[row])}")
         for row in suspects.rows[: plan.settings.suspects].tolist()

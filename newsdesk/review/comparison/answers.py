@@ -11,10 +11,10 @@ from newsdesk.cells import Names
 from newsdesk.errors import NewsdeskError
 from newsdesk.escapes import for_spreadsheet
 from newsdesk.tasks import TASKS
-from newsdesk.tasks.metrics import Metric, Scores
+from newsdesk.tasks.metrics import COVERAGE, PRECISION, Metric, Scores
 from newsdesk.tasks.task import Task
 
-_ARRAYS = ("keys", "groups", "actual", "predicted", "confidence")
+_ARRAYS = ("keys", "groups", "actual", "predicted", "confidence", "answered")
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,16 @@ class Answers:
     confidence: np.ndarray  # (rows, columns); NaN where the task has none
     private: bool = False  # whether the targets are kept out of Git
     relative: bool = False  # whether they read as 0 here, and so each answer as its error
+    answered: np.ndarray | None = None  # (rows,) bool, where the model has a threshold
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def take(self, rows: np.ndarray) -> "Answers":
-        return replace(self, **{name: getattr(self, name)[rows] for name in _ARRAYS})
+        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        return replace(
+            self, **{key: each[rows] for key, each in arrays.items() if each is not None}
+        )
 
     def errors(self) -> np.ndarray:
         """`(rows, columns)`"""
@@ -46,6 +50,15 @@ class Answers:
     def scores(self, metrics: Sequence[Metric]) -> Scores:
         found = self.task.measure(self.task.totals(self.predicted, self.actual))
         return {metric.key: float(found[metric.key]) for metric in metrics}
+
+    def handed_off(self) -> np.ndarray:
+        return np.zeros(len(self), bool) if self.answered is None else ~self.answered
+
+    def routing(self) -> Scores:
+        """With nothing answered there is no precision."""
+        right = self.errors()[~self.handed_off()].sum(axis=1) == 0
+        precision = {PRECISION.key: float(right.mean())} if len(right) else {}
+        return {COVERAGE.key: len(right) / len(self)} | precision
 
     def spelled(self) -> tuple[np.ndarray, np.ndarray]:
         return self.task.spelled(self.actual), self.task.spelled(self.predicted)
@@ -112,6 +125,7 @@ def _answers(columns: dict[str, np.ndarray], kind: str | None, order: Names) -> 
         confidence,
         is_private,
         is_private,
+        cells["answered"][:, 0].astype(int) > 0 if "answered" in cells else None,
     )
 
 

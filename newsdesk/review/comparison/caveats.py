@@ -6,6 +6,7 @@ from newsdesk.messages import listing, plural
 from newsdesk.review.comparison.differences import PartComparison
 from newsdesk.review.comparison.significance import ALPHA
 from newsdesk.review.comparison.verdicts import Comparison
+from newsdesk.tasks.metrics import COVERAGE
 
 
 def caveats(comparison: Comparison) -> list[str]:
@@ -43,6 +44,8 @@ def _basis(comparison: Comparison) -> Iterator[str]:
         )
     if comparison.verdict == "worse" and judged.collapsed:
         yield f"It has all but stopped finding {listing(judged.collapsed, 5)}."
+    if judged.after.get(COVERAGE.key) == 0:
+        yield "It hands off every row, since its decision.precision cannot be met."
     if comparison.metric != judged.metrics[0]:
         yield f"The verdict rests on {comparison.metric.title}."
     if judged.pair and not judged.tests:
@@ -51,7 +54,9 @@ def _basis(comparison: Comparison) -> Iterator[str]:
             pair and pair.overlap.is_whole and not (pair.overlap.relabelled or pair.moved().any())
             for pair in pairs
         ):
-            yield "Every answer is the same. Only the confidences moved."
+            is_rerouted = any(pair and pair.rerouted().any() for pair in pairs)
+            change = "Other rows are handed off" if is_rerouted else "Only the confidences moved"
+            yield f"Every answer is the same. {change}."
         else:
             yield f"Every answer on the common {comparison.part} rows is the same."
 

@@ -44,9 +44,12 @@ def compare_part(
     """One of the two has answers. `only` is tested in the place of the task's own metrics."""
     task = next(each.task for each in (after, before) if each)
     metrics = tuple(sorted(task.compared, key=lambda metric: metric != only))
+    abstains = any(each and each.answered is not None for each in (before, after))
 
     def scores(answers: Answers | None) -> Scores:
-        return answers.scores(metrics) if answers and answers.task.kind == task.kind else {}
+        if not answers or answers.task.kind != task.kind:
+            return {}
+        return answers.scores(metrics) | (answers.routing() if abstains else {})
 
     if before is None or after is None:
         overlap = Overlap(len(before or ()), len(after or ()), 0, 0)

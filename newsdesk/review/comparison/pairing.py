@@ -55,9 +55,14 @@ class Pair:
         """`(rows,)`: which answers differ."""
         return (self.before.predicted != self.after.predicted).any(axis=1)
 
+    def rerouted(self) -> np.ndarray:
+        """`(rows,)`: which are handed off by only one of the two."""
+        return self.before.handed_off() != self.after.handed_off()
+
     @property
     def is_identical(self) -> bool:
         same = np.array_equal(self.before.confidence, self.after.confidence, equal_nan=True)
+        same = same and not self.rerouted().any()
         return (
             same and self.overlap.is_whole and not (self.overlap.relabelled or self.moved().any())
         )

@@ -1,11 +1,9 @@
 """The learner of `head: mixed` and `head: cascade`."""
 
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from newsdesk.corpus.stratify import stratified_folds
 from newsdesk.features.featurizer import Featurizer
@@ -17,6 +15,7 @@ from newsdesk.model.model import Model
 from newsdesk.model.network import Tensors
 from newsdesk.settings.training import Training
 from newsdesk.tasks.task import Task
+from newsdesk.training.blas import one_blas_thread
 from newsdesk.training.examples import Labelled
 from newsdesk.training.head.experts import CONSTANTS, Experts
 from newsdesk.training.head.linear import add_up
@@ -27,8 +26,6 @@ from newsdesk.training.losses import mean_loss
 FOLDS, THREADS = 5, 2
 ENOUGH_ROWS = 8000  # to hold out. A large corpus has that many in fewer folds
 CURVE_ROWS = 2000
-# BLAS gives other bytes on another number of threads, and its limit is the whole process's.
-_one_at_a_time = threading.Lock()
 
 
 class MixedLearner(Learner):
@@ -58,7 +55,7 @@ class MixedLearner(Learner):
 
         folds = _folds(rows, used, settings.seed)
         held = np.concatenate(folds)
-        with _one_at_a_time, threadpool_limits(1, "blas"), ThreadPoolExecutor(THREADS) as pool:
+        with one_blas_thread(), ThreadPoolExecutor(THREADS) as pool:
             scores = np.concatenate(list(pool.map(on_fold, folds)), axis=2)
             final = pool.submit(Experts, task, rows, featurizer, settings)
             self.mix = fit_weights(self.loss, scores[0], targets[held], weights[held], CONSTANTS)
