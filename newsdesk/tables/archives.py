@@ -17,7 +17,7 @@ from isal import igzip, isal_zlib
 
 from newsdesk.errors import NewsdeskError, did_you_mean
 from newsdesk.impostors import impostor
-from newsdesk.tables.contents import choose_files
+from newsdesk.tables.directories import choose_files
 from newsdesk.tables.layout import Layout
 from newsdesk.tables.raw import Opener, RawFile, check_size, reporting_damage, suffix_of
 

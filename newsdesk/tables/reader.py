@@ -13,7 +13,7 @@ from pathlib import Path
 from newsdesk import limits
 from newsdesk.cells import Table, concatenate, folded
 from newsdesk.errors import NewsdeskError
-from newsdesk.tables import contents, delimited, fasttext, jsonl, parquet, sheets
+from newsdesk.tables import delimited, directories, fasttext, jsonl, parquet, sheets
 from newsdesk.tables.archives import open_raw
 from newsdesk.tables.decoding import as_text, detect_encoding
 from newsdesk.tables.layout import Layout
@@ -91,7 +91,7 @@ def encoding_of(path: Path, layout: Layout = _UNSTATED) -> str | None:
 
 def _blocks(raw: RawFile, wanted: Sequence[str]) -> Iterator[Table]:
     if raw.kind == "classes":
-        return contents.read(raw)
+        return directories.read(raw)
     if raw.kind == "workbook":
         return sheets.read(raw, wanted)
     if raw.kind == "parquet":
