@@ -33,26 +33,28 @@ from newsdesk.settings.recommended import (
     VECTOR_LENGTH,
     encoder_training,
     ngram_training,
+    tuned_training,
 )
 from newsdesk.settings.training import Training, training_conflicts
 from newsdesk.tasks.classes import Classes
 from newsdesk.tasks.labels import check_classes
-from newsdesk.training.data import Data
+from newsdesk.training.data import Data, labelled
 from newsdesk.training.examples import Labelled
 from newsdesk.training.fit import fit
 from newsdesk.training.promises import fit_abstaining
 
 VALID_SHARE, MOST_VALID_ROWS = 0.1, 5000
+MOST_TWIN_ROWS = 2000  # of a tuned model
 _TEXT = Columns(("text",))
 _DEFAULTS = ngram_training(Classes)
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator):
-    """The `ngrams` variant; `hybrid`, given a file of word `vectors`; or `encoder` or `cascade`,
-    given an `encoder`: "auto", a hub name or a folder.
+    """The `ngrams` variant; `hybrid`, given a file of word `vectors`; or `encoder`, `tuned` or
+    `cascade`, given an `encoder`: "auto", a hub name or a folder.
 
-    The other parameters are those of params.yaml. To calibrate a model with no encoder, `fit`
-    trains a twin on another core that holds out a tenth of the rows.
+    The other parameters are those of params.yaml; `lr` and `epochs` default to the variant's. To
+    calibrate a model that is tuned or has no encoder, `fit` trains a twin that holds rows out.
     """
 
     def __init__(
@@ -60,12 +62,13 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         vectors: str | Path | None = None,
         *,
         encoder: str | Path | None = None,
+        tune: bool = False,
         cascade: bool = False,
         words: int = NgramSettings.words,
         characters: tuple[int, ...] = NgramSettings.characters,
         max_features: int | None = None,
-        lr: float = _DEFAULTS.lr,
-        epochs: int = _DEFAULTS.epochs,
+        lr: float | None = None,
+        epochs: int | None = None,
         loss: str | None = _DEFAULTS.loss,
         weight_decay: float = _DEFAULTS.weight_decay,
         class_weights: str | dict[Any, float] | None = None,
@@ -77,6 +80,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     ) -> None:
         self.vectors = vectors
         self.encoder = encoder
+        self.tune = tune
         self.cascade = cascade
         self.words = words
         self.characters = characters
@@ -121,8 +125,10 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             self.model_ = _fit_with_twin(data, texts.texts, training)
         else:
             featurizer, inputs = fit_featurizer(texts, features.blocks, context)
-            rows = Labelled(inputs, indices[:, None], groups=text_groups(texts.texts))
-            self.model_ = _fit_merged(Data(task, featurizer, rows), training)
+            rows = labelled(texts, inputs, indices[:, None], text_groups(texts.texts))
+            self.model_ = (_fit_tuned if self.tune else _fit_merged)(
+                Data(task, featurizer, rows), training
+            )
         self.classes_ = classes
         return self
 
@@ -155,18 +161,28 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         given = self.get_params()
         ngrams = {key: given.pop(key) for key in ("words", "characters", "max_features")}
         features: dict[str, Any] = {"needs": "split", "ngrams": ngrams}
-        vectors, encoder, cascade = map(given.pop, ("vectors", "encoder", "cascade"))
+        vectors, encoder, tune, cascade = map(given.pop, ("vectors", "encoder", "tune", "cascade"))
+        given = {
+            key: given[key]
+            for key in given
+            if key not in ("lr", "epochs") or given[key] is not None
+        }
+        defaults = _DEFAULTS
         if vectors is not None and encoder is not None:
             raise NewsdeskError("TextClassifier takes vectors or an encoder, not both.")
         if cascade and encoder is None:
             raise NewsdeskError('A cascade needs an encoder. Add encoder="auto".')
+        if tune and encoder is None:
+            raise NewsdeskError('There is no encoder to tune. Add encoder="auto".')
+        if tune and cascade:
+            raise NewsdeskError("TextClassifier takes tune or cascade, not both.")
         if not isinstance(encoder, str | Path | None):
             raise NewsdeskError(f'encoder is {encoder!r}. Give "auto", a hub name or a folder.')
         if vectors is not None:
             features |= {"needs": "vectors", "vectors": {"length": VECTOR_LENGTH}}
         if encoder is not None:
             features |= {"needs": "embeddings", "embeddings": {"length": EMBEDDING_LENGTH}}
-            given["head"] = encoder_training(Classes, cascade).head
+            defaults = tuned_training(Classes) if tune else encoder_training(Classes, cascade)
         given["class_weights"] = self.class_weights or "none"
         if isinstance(self.class_weights, dict):
             given["class_weights"] = {str(key): each for key, each in self.class_weights.items()}
@@ -174,7 +190,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         wanted = {key: given.pop(key) for key in ("precision", "coverage")}
         return (
             check_section(FeatureSet, features, name),
-            check_section(Training, asdict(_DEFAULTS) | given, name, training_conflicts),
+            check_section(Training, asdict(defaults) | given, name, training_conflicts),
             check_section(DecisionSettings, wanted, name, lambda each: each.conflicts(Classes)),
         )
 
@@ -213,13 +229,31 @@ def _fit_with_twin(data: Data, texts: list[str], training: Training) -> Model:
     def temperature() -> float:
         share, rows = min(VALID_SHARE, MOST_VALID_ROWS / len(texts)), data.train
         parts = grouped_split(rows.targets[:, 0], text_groups(texts), share, 0, training.seed)
-        kept, held = (replace(rows, rows=np.flatnonzero(parts == at)) for at in (TRAIN, VALID))
-        return fit(replace(data, train=kept, holdout=held), training).model.decision.temperature
+        return _twin_temperature(data, parts, training)
 
     with ThreadPoolExecutor(1) as pool:
         calibration = pool.submit(temperature if training.calibrate else lambda: 1.0)
-        model = _fit_merged(data, training)
-        return replace(model, decision=replace(model.decision, temperature=calibration.result()))
+        return _calibrated(_fit_merged(data, training), calibration.result())
+
+
+def _twin_temperature(data: Data, parts: np.ndarray, training: Training) -> float:
+    kept, held = (replace(data.train, rows=np.flatnonzero(parts == at)) for at in (TRAIN, VALID))
+    return fit(replace(data, train=kept, holdout=held), training).model.decision.temperature
+
+
+def _calibrated(model: Model, temperature: float) -> Model:
+    return replace(model, decision=replace(model.decision, temperature=temperature))
+
+
+def _fit_tuned(data: Data, training: Training) -> Model:
+    """The twin takes as long for each row as the model, so it gets only a sample of many."""
+    model, rows = _fit_merged(data, training), data.train
+    if not training.calibrate:
+        return model
+    assert rows.groups is not None
+    share = min(1, MOST_TWIN_ROWS / len(rows.targets))
+    parts = grouped_split(rows.targets[:, 0], rows.groups, share / 5, 1 - share, training.seed)
+    return _calibrated(model, _twin_temperature(data, parts, training))
 
 
 def _text_column(frame: Any) -> Any:

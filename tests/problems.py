@@ -38,7 +38,7 @@ class Problem:
         settings, rows = replace(self.settings, **changes), self.data.used
         kept, held = (replace(self.data, rows=each) for each in np.split(rows, [len(rows) - valid]))
         learner = Learner(self.task, kept, self.sparse_width, settings)
-        run = train(learner, Holdout(learner.network, held), Decision(), checkpoints, on_epoch)
+        run = train(learner, Holdout(learner, held), Decision(), checkpoints, on_epoch)
         return learner.network.tensors(), run
 
 

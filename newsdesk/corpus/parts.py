@@ -39,6 +39,14 @@ class Targets:
         """The parts that a model is trained on."""
         return PARTS[:1] if self.folds is None else PARTS[:2]
 
+    def narrowed(self, part: str, rows: np.ndarray | None) -> "Targets":
+        """With just those rows in that part, if any are named."""
+        return (
+            self
+            if rows is None
+            else replace(self, parts=self.parts | {part: self.parts[part].take(rows)})
+        )
+
     def as_used(self) -> "Targets":
         """Under folds, train and valid both stand for all the rows of the two."""
         if self.folds is None:

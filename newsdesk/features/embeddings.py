@@ -1,4 +1,4 @@
-"""Sentence embeddings from a frozen encoder."""
+"""Sentence embeddings from an encoder, frozen or fine-tuned."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,8 +13,10 @@ from newsdesk.features.block import Block, Context, Documents
 from newsdesk.features.encoder.encoder import Encoder
 from newsdesk.features.inputs import Inputs, dense_inputs
 from newsdesk.features.scaling import Scaling, fit_even_scaling
+from newsdesk.records import Arrays
 
 BUNDLED = "encoder"  # its folder in an export
+TUNING = "embeddings."  # starts the names of what fine-tuning adds to a checkpoint's weights
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,20 @@ class Embeddings(Block):
 
     def is_sound(self, reads: Columns) -> bool:
         return self.scaling.is_sound(self.dense_width)
+
+    def tuning(self) -> Arrays:
+        """All that fine-tuning changes."""
+        arrays = self.encoder.adapters | vars(self.scaling)
+        return {TUNING + name: values for name, values in arrays.items()}
+
+    def with_tuning(self, weights: Arrays) -> Self:
+        own = {
+            name.removeprefix(TUNING): weights[name]
+            for name in sorted(weights)
+            if name.startswith(TUNING)
+        }
+        scaling = Scaling(own.pop("center"), own.pop("factor"))
+        return replace(self, encoder=replace(self.encoder, adapters=own), scaling=scaling)
 
     def stored(self, home: Path) -> Self:
         folder = self.encoder.folder

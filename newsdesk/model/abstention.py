@@ -40,12 +40,23 @@ class HeldOut(NamedTuple):
     predicted: Predicted
     right: np.ndarray  # (rows,) bool
     groups: np.ndarray  # (rows,): equal for rows that are not independent
+    rows: np.ndarray | None = None  # their places in valid, which may have more
 
     @classmethod
     def of(
-        cls, task: Task, predicted: Predicted, targets: np.ndarray, groups: np.ndarray
+        cls,
+        task: Task,
+        predicted: Predicted,
+        targets: np.ndarray,
+        groups: np.ndarray,
+        rows: np.ndarray | None = None,
     ) -> "HeldOut":
-        return cls(predicted, task.errors(predicted.decided, targets).sum(axis=1) == 0, groups)
+        """`targets` and `groups` are of all rows. `predicted` is of `rows`, if those are given."""
+        if rows is not None:
+            targets, groups = targets[rows], groups[rows]
+        return cls(
+            predicted, task.errors(predicted.decided, targets).sum(axis=1) == 0, groups, rows
+        )
 
 
 class Cuts(NamedTuple):

@@ -10,6 +10,7 @@ from safetensors import numpy as safetensors
 
 from newsdesk import files
 from newsdesk.errors import NewsdeskError
+from newsdesk.features.embeddings import Embeddings
 from newsdesk.features.featurizer import Featurizer
 from newsdesk.model.cascade import Cascade
 from newsdesk.model.decision import Decision
@@ -97,6 +98,9 @@ def load(path: str | Path) -> Model:
         if is_chosen and (abstention := read_threshold(folder)):
             decision = replace(decision, abstention=abstention)
         featurizer, parts = saved.featurizer.opened(folder), (saved.cascade, saved.familiarity)
+        if checkpoint and (block := featurizer.find(Embeddings)) and block.encoder.adapters:
+            featurizer = featurizer.having(block.with_tuning(weights))
+            weights = {name: weights[name] for name in saved.weights}
         check_fit(saved.task, featurizer, saved.shape, weights, decision, *parts)
         network = new_network(saved.shape, weights)
     except NewsdeskError:

@@ -10,7 +10,7 @@ from newsdesk.model.folder import load
 from newsdesk.model.threshold import read_held_out, write_threshold
 from newsdesk.settings.decision import EvaluatePlan
 from newsdesk.settings.paths import CURVES, FEATURES, MODELS, PLOTS, metrics_file
-from newsdesk.training.data import load_data, load_test
+from newsdesk.training.data import inputs_under, load_data, load_test
 
 ENCODER_SHARE = "encoder_share"
 
@@ -26,18 +26,18 @@ def evaluate(name: str, plan: EvaluatePlan) -> str:
     watched = data.train.used[
         :: -(-len(data.train.used) * len(model.task.outputs) // limits.TRAIN_SCORES)
     ].copy()
-    targets = replace(
-        targets, parts=targets.parts | {"train": targets.parts["train"].take(watched)}
-    )
+    targets = targets.narrowed("train", watched).narrowed("valid", held_out.rows)
     predicted = {
-        "train": model.apply(data.train.inputs, watched),
+        "train": model.apply(
+            inputs_under(model.featurizer, replace(data.train, rows=watched)), watched
+        ),
         "valid": held_out.predicted,
-        "test": model.apply(test),
+        "test": model.apply(inputs_under(model.featurizer, test)),
     }
     predicted = {part: each for part, each in predicted.items() if len(each.known)}
     costs = {}
     if model.cascade:
-        held = {"valid": data.valid.inputs, "test": test}
+        held = {"valid": data.valid.inputs, "test": test.inputs}
         costs = {
             part: {ENCODER_SHARE: model.needs_encoder(inputs).mean()}
             for part, inputs in held.items()

@@ -15,7 +15,7 @@ from newsdesk.project.vectors import vectors_for
 from newsdesk.records import load_record
 from newsdesk.settings.features import FeaturePlan
 from newsdesk.settings.paths import COVERAGE, EMBEDDED, SPLIT, VECTORS
-from newsdesk.training.data import featurized, save_features
+from newsdesk.training.data import featurized, labelled, save_features
 
 
 def featurize(plan: FeaturePlan, folder: Path) -> str:
@@ -40,7 +40,8 @@ def featurize(plan: FeaturePlan, folder: Path) -> str:
         context = replace(context, encoder=embedded.encoder, names=embedded.names)
     data = featurized(rows, targets.as_used(), settings.blocks, context)
     featurizer = data.featurizer
-    test = featurizer.transform(rows["test"].table, rows["test"].embeddings)
+    inputs = featurizer.transform(rows["test"].table, rows["test"].embeddings)
+    test = labelled(rows["test"], inputs, targets.parts["test"].targets)
 
     summary = f"{featurizer.sparse_width + featurizer.dense_width:,} features"
     with files.atomic(folder) as scratch:

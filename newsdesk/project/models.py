@@ -55,7 +55,8 @@ def export_variant(name: str, folder: Path, megabytes: float) -> Model:
     parts = targets.as_used().parts
     for part in [part for part in ("valid", "test") if len(parts[part].targets)] or ["train"]:
         if part == "valid" and (targets.folds is not None or model.decision.thresholds):
-            predicted = read_held_out(root / paths.MODELS / name).predicted
+            held = read_held_out(root / paths.MODELS / name)
+            predicted, parts = held.predicted, targets.as_used().narrowed(part, held.rows).parts
         else:
             predicted = model.run(
                 load_part(root / paths.SPLIT, part, model.featurizer.reads.inputs)

@@ -43,7 +43,7 @@ def train_variant(name: str, variant: Variant) -> str:
             column = field.replace("accuracy", data.task.headline.key)
             curves[column] = [float(f"{value:.5g}") for value in values]
     part = load_targets(FEATURES / variant.features).parts["valid"]
-    held = HeldOut.of(data.task, valid, part.targets, part.groups)
+    held = HeldOut.of(data.task, valid, part.targets, part.groups, run.rows)
     with files.atomic(MODELS / name) as scratch:
         write_model(model, scratch)
         files.write_json(scratch / CURVES, curves)

@@ -41,12 +41,14 @@ def proposals(corpus: Corpus, rows: int) -> dict[str, Proposal]:
         hybrid = tfidf | {"vectors": {"length": recommended.VECTOR_LENGTH}}
         embedded = tfidf | {"embeddings": {"length": recommended.EMBEDDING_LENGTH}}
         plain, mixed = recommended.ngram_training(task), recommended.encoder_training(task)
+        tuned = recommended.tuned_training(task)
         baseline = _shortened(recommended.baseline_training(task), rows, 3)
         found |= {
             "ngrams": Proposal("tfidf", tfidf, plain, "the fastest, and downloads nothing"),
             "bow": Proposal("counts", counts, baseline, "the baseline: word counts alone"),
             "hybrid": Proposal("hybrid", hybrid, plain, "n-grams and the mean word vector"),
             "encoder": Proposal("encoder", embedded, mixed, "n-grams and sentence embeddings"),
+            "tuned": Proposal("encoder", embedded, tuned, "the encoder, fine-tuned"),
         }
         if task.has_confidence:
             staged = recommended.encoder_training(task, cascade=True)

@@ -19,6 +19,12 @@ def encoder_training(task: type[Task], cascade: bool = False) -> Training:
     return replace(ngram_training(task), head="cascade" if cascade else "mixed")
 
 
+def tuned_training(task: type[Task]) -> Training:
+    """The rate and the epochs are the fine-tuning's. The head is trained as the encoder's is."""
+    frozen = encoder_training(task)
+    return replace(frozen, head="tuned", optimizer="adam", lr=0.001, epochs=3, batch_size=16)
+
+
 def baseline_training(task: type[Task]) -> Training:
     """For word counts."""
     plain = replace(ngram_training(task), bias_rate=1.0, rare_lift=0.0, epochs=30, select="best")

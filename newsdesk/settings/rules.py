@@ -89,8 +89,8 @@ def _feature_conflicts(params: "Params", name: str, features: FeatureSet) -> Ite
 
 
 def _head_conflicts(name: str, variant: Variant, features: FeatureSet) -> Iterator[str]:
-    needed = {"plain": (), "mixed": ("embeddings",), "cascade": ("ngrams", "embeddings")}
-    if missing := [kind for kind in needed[variant.head] if kind not in features.blocks]:
+    needed = {"plain": (), "cascade": ("ngrams", "embeddings")}.get(variant.head, ("embeddings",))
+    if missing := [kind for kind in needed if kind not in features.blocks]:
         yield (
             f"{name}.head is {variant.head}, but features.{variant.features} has no "
             f"{' and no '.join(missing)}. Choose another feature set, or another head."

@@ -13,7 +13,7 @@ from newsdesk.tasks.task import Loss
 
 @dataclass(frozen=True)
 class Training:
-    head: Literal["plain", "mixed", "cascade"] = "plain"
+    head: Literal["plain", "mixed", "cascade", "tuned"] = "plain"
     hidden: tuple[Annotated[int, Interval(ge=1, le=65_536)], ...] = ()
     activation: Activation = "relu"
     bias: bool = True
@@ -59,6 +59,8 @@ def training_conflicts(training: Training) -> Iterator[str]:
             yield "engine is fused, which runs on the CPU only. Use auto or torch."
     if training.optimizer == "adam" and training.momentum:
         yield "momentum is for the sgd optimizer. Set it to 0 for adam."
+    if training.head == "tuned" and training.optimizer != "adam":
+        yield "head is tuned, which fine-tunes with adam. Set optimizer to adam, and lr near 0.001."
     if training.hidden and training.head != "plain":
         yield f"head is {training.head}, which adds up linear models. Set hidden to []."
     elif training.hidden and training.init == "zeros":

@@ -65,8 +65,8 @@ def run_trial(data: Data, job: Job, stop: Event | None = None) -> Outcome:
 
     try:
         with np.errstate(all="ignore"):  # a wild trial may overflow before it is caught
-            valid = fit(data, job.settings, on_epoch=watch).valid
-            scores = data.task.score(valid, data.valid.targets)
+            _, run, valid = fit(data, job.settings, on_epoch=watch)
+            scores = data.task.score(valid, data.valid.targets[run.rows])
     except _HopelessError:
         return Outcome("pruned", tuple(errors))
     except DivergedError as error:

@@ -11,11 +11,12 @@ import numpy as np
 from newsdesk import files
 from newsdesk.corpus.parts import TARGETS, Targets
 from newsdesk.features.block import Context, Documents
+from newsdesk.features.embeddings import Embeddings
 from newsdesk.features.featurizer import Featurizer, fit_featurizer
 from newsdesk.features.inputs import Inputs
 from newsdesk.records import load_record, save_record
 from newsdesk.tasks.task import Task
-from newsdesk.training.examples import Labelled
+from newsdesk.training.examples import Labelled, pack_texts
 
 _DATA, _TEST, _CHECKSUM = "data.safetensors", "test.safetensors", "checksum.txt"
 
@@ -53,23 +54,44 @@ def featurized(
     train, answers = rows["train"], targets.parts["train"].targets
     groups = targets.parts["train"].groups
     featurizer, inputs = fit_featurizer(train, settings, context)
-    data = Data(targets.task, featurizer, Labelled(inputs, answers, groups=groups))
+    data = Data(targets.task, featurizer, labelled(train, inputs, answers, groups))
     if targets.folds is None:
         valid = featurizer.transform(rows["valid"].table, rows["valid"].embeddings)
         part = targets.parts["valid"]
-        return replace(data, holdout=Labelled(valid, part.targets, groups=part.groups))
+        return replace(data, holdout=labelled(rows["valid"], valid, part.targets, part.groups))
 
     def fold(is_held: np.ndarray) -> Fold:
-        own, inputs = fit_featurizer(train.take(np.flatnonzero(~is_held)), settings, context)
+        rest = train.take(np.flatnonzero(~is_held))
+        own, inputs = fit_featurizer(rest, settings, context)
         held = train.take(places := np.flatnonzero(is_held))
-        valid = Labelled(own.transform(held.table, held.embeddings), answers[is_held])
-        kept = Labelled(inputs, answers[~is_held], groups=groups[~is_held])
+        valid = labelled(held, own.transform(held.table, held.embeddings), answers[is_held])
+        kept = labelled(rest, inputs, answers[~is_held], groups[~is_held])
         return Fold(own.bare(), kept, valid, places)
 
     return replace(data, folds=tuple(fold(targets.folds == at) for at in np.unique(targets.folds)))
 
 
-def save_features(folder: Path, data: Data, test: Inputs, targets: Targets) -> None:
+def labelled(
+    rows: Documents, inputs: Inputs, targets: np.ndarray, groups: np.ndarray | None = None
+) -> Labelled:
+    """Rows that were embedded keep their texts, which fine-tuning reads."""
+    texts = None if rows.embeddings is None else pack_texts(rows.texts)
+    return Labelled(inputs, targets, groups=groups, packed_texts=texts)
+
+
+def inputs_under(featurizer: Featurizer, rows: Labelled) -> Inputs:
+    """The stored embeddings are the frozen encoder's. A fine-tuned one makes its own."""
+    block = featurizer.find(Embeddings)
+    if not (block and block.encoder.adapters):
+        return rows.inputs
+    dense, used = rows.inputs.dense.copy(), rows.used
+    dense[used, featurizer.span(Embeddings)] = block.scaling.apply(
+        block.encoder.embed(rows.texts())
+    )
+    return rows.inputs._replace(dense=dense)
+
+
+def save_features(folder: Path, data: Data, test: Labelled, targets: Targets) -> None:
     folds = tuple(replace(fold, featurizer=fold.featurizer.stored(folder)) for fold in data.folds)
     save_record(
         folder / _DATA, replace(data, featurizer=data.featurizer.stored(folder), folds=folds)
@@ -82,11 +104,12 @@ def save_features(folder: Path, data: Data, test: Inputs, targets: Targets) -> N
 
 def load_data(folder: Path) -> Data:
     data = load_record(folder / _DATA, Data)
-    return replace(data, featurizer=data.featurizer.opened(folder))
+    folds = tuple(replace(fold, featurizer=fold.featurizer.opened(folder)) for fold in data.folds)
+    return replace(data, featurizer=data.featurizer.opened(folder), folds=folds)
 
 
-def load_test(folder: Path) -> Inputs:
-    return load_record(folder / _TEST, Inputs)
+def load_test(folder: Path) -> Labelled:
+    return load_record(folder / _TEST, Labelled)
 
 
 def features_checksum(folder: Path) -> bytes:

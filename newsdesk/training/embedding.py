@@ -14,11 +14,13 @@ GPU_CHARACTERS = 2_000_000  # fewer take a CPU under a minute, which starting a 
 GPU_BATCH_TOKENS = 16_384
 
 
-def embed_rows(encoder: Encoder, texts: Sequence[str], device: str) -> tuple[np.ndarray, int]:
+def embed_rows(
+    encoder: Encoder, texts: Sequence[str], device: str, cached: bool = True
+) -> tuple[np.ndarray, int]:
     """`(texts, width)`, and how many of the texts were cut to the model's length."""
     device = choose_device(device, sum(map(len, texts)) >= GPU_CHARACTERS)
     runner = encoder.runner if device == "cpu" else on_device(encoder.runner, device)
-    return runner.embed(texts, cached=True)
+    return runner.embed(texts, cached)
 
 
 def on_device(runner: Runner, device: str) -> Runner:

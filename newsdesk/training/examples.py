@@ -10,6 +10,8 @@ from newsdesk.model.network import Tensors
 from newsdesk.settings.training import Training
 from newsdesk.tasks.task import Task
 
+_END = b"\xff"  # which UTF-8 never has
+
 
 @dataclass(frozen=True)
 class Labelled:
@@ -20,10 +22,17 @@ class Labelled:
     rows: np.ndarray | None = None  # the ones to use, if not all
     groups: np.ndarray | None = None  # (rows,): equal for rows that a fold keeps together
     weights: np.ndarray | None = None  # (rows,): how much each counts in the loss; mean 1
+    packed_texts: np.ndarray | None = None  # by `pack_texts`, where an encoder may be fine-tuned
 
     @property
     def used(self) -> np.ndarray:
         return np.arange(len(self.targets)) if self.rows is None else self.rows.astype(np.int64)
+
+    def texts(self) -> list[str]:
+        """Of the rows that are `used`."""
+        assert self.packed_texts is not None
+        pieces = self.packed_texts.tobytes().split(_END)
+        return [pieces[row].decode(errors="surrogatepass") for row in self.used.tolist()]
 
     def none(self) -> "Labelled":
         return replace(self, rows=np.zeros(0, np.int64))
@@ -49,6 +58,11 @@ class Engine(Protocol):
         """What the optimizer remembers."""
 
     def restore(self, state: Tensors) -> None: ...
+
+
+def pack_texts(texts: list[str]) -> np.ndarray:
+    ended = (text.encode(errors="surrogatepass") + _END for text in texts)
+    return np.frombuffer(b"".join(ended), np.uint8)
 
 
 def prepare(data: Labelled, task: Task, settings: Training) -> Examples:

@@ -22,7 +22,7 @@ from newsdesk.training.validation import Holdout, OutOfFold, Validation
 class Fitted(NamedTuple):
     model: Model
     run: Run
-    valid: Predicted  # the answers for `Data.valid`, by weights and thresholds not fitted on them
+    valid: Predicted  # the answers for `run.rows`, by weights and thresholds not fitted on them
 
 
 def fit(
@@ -47,11 +47,12 @@ def fit(
     if settings.calibrate:
         decision = decision.calibrated(task, *(inner or outer))
     about = {"training": asdict(settings), "epoch": run.chosen}
-    model = Model(task, data.featurizer, network, decision, about, learner.cascade)
+    model = Model(task, learner.trained(data.featurizer), network, decision, about, learner.cascade)
     valid = decision.apply(
         task, run.held_out, held.known, decision.crossed(task, *outer, held.groups)
     )
     if task.has_confidence and len(held.targets) and data.featurizer.find(Embeddings):
-        model = with_familiarity(model, data.train)  # for any threshold that is chosen on valid
+        # For any threshold that is chosen on valid.
+        model = with_familiarity(model, learner.current(data.train))
         valid.sureness[:] *= held.familiar(model)
     return Fitted(model, run, valid)

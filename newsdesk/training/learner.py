@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from newsdesk.errors import NewsdeskError
-from newsdesk.features.inputs import Inputs
+from newsdesk.features.featurizer import Featurizer
 from newsdesk.model.cascade import Cascade
 from newsdesk.model.folder import Checkpoint
 from newsdesk.model.network import Tensors
@@ -29,7 +29,7 @@ class Learner:
 
     def __init__(self, task: Task, rows: Labelled, sparse_width: int, settings: Training) -> None:
         self.task, self.settings, self.loss = task, settings, loss_for(task, settings)
-        self.examples = prepare(rows, task, settings)
+        self.rows, self.examples = rows, prepare(rows, task, settings)
         self.network = initial_network(task, sparse_width, rows.inputs.dense.shape[1], settings)
         self.random, self.epoch = np.random.default_rng([settings.seed, 1]), 0
         self.ceiling = DIVERGENCE * max(1, self._first_rows_loss())
@@ -48,20 +48,35 @@ class Learner:
             raise self._diverged(f"the loss reached {loss:.3g} in epoch {self.epoch}")
         return loss
 
-    def scores(self, inputs: Inputs, rows: np.ndarray | None = None) -> np.ndarray:
+    def scores(self, labelled: Labelled, rows: np.ndarray | None = None) -> np.ndarray:
         """As the model would give them now."""
-        return self.network.scores(inputs, rows)
+        return self.network.scores(self.current(labelled).inputs, rows)
+
+    def current(self, labelled: Labelled) -> Labelled:
+        """With the inputs that the model would make of them now."""
+        return labelled
+
+    def weights(self) -> Tensors:
+        """All that has been learnt. The next step may change the arrays."""
+        return self.network.tensors()
+
+    def assign(self, weights: Tensors) -> None:
+        self.network.assign(weights)
+
+    def trained(self, featurizer: Featurizer) -> Featurizer:
+        """With what training has changed in it."""
+        return featurizer
 
     def finish(self) -> None:
         if not self._first_rows_loss() < self.ceiling:
             raise self._diverged("the last step overshot")
 
     def checkpoint(self, history: Tensors) -> Checkpoint:
-        state = self.network.tensors(), self.engine.state(), dict(self.random.bit_generator.state)
+        state = self.weights(), self.engine.state(), dict(self.random.bit_generator.state)
         return Checkpoint(self.epoch, *state, history)
 
     def resume(self, checkpoint: Checkpoint) -> None:
-        self.network.assign(checkpoint.weights)
+        self.assign(checkpoint.weights)
         self.engine.restore(checkpoint.optimizer)
         self.random.bit_generator.state, self.epoch = checkpoint.shuffle, checkpoint.epoch
 

@@ -36,6 +36,7 @@ class Run:
     curves: list[Epoch]
     chosen: int  # the epoch whose weights the network now has, counted from 1
     held_out: np.ndarray = field(compare=False)  # the validation's scores at that epoch
+    rows: np.ndarray = field(compare=False)  # and which rows of `Data.valid` they are for
 
 
 def train(
@@ -48,7 +49,7 @@ def train(
     """`on_epoch` may raise, which abandons the run. Only a run with `checkpoints` is one whose
     curves people will see, so no other pays for the training accuracy.
     """
-    settings, network = learner.settings, learner.network
+    settings = learner.settings
     on_train = _train_accuracy(learner) if checkpoints else lambda _: math.nan
     on_valid, has_valid = _valid_figures(learner, validation), len(validation.targets) > 0
     keeps_best = settings.select == "best" and has_valid
@@ -70,7 +71,7 @@ def train(
         if not best or epoch.valid_loss < curves[best - 1].valid_loss:
             best = number
             if keeps_best:
-                best_weights = {name: view.copy() for name, view in network.tensors().items()}
+                best_weights = {name: view.copy() for name, view in learner.weights().items()}
         if best == number or not keeps_best:
             held_out = scores
         if checkpoints:
@@ -80,10 +81,11 @@ def train(
             on_epoch(number, epoch)
 
     if best_weights:
-        network.assign(best_weights)
+        learner.assign(best_weights)
     learner.finish()
     chosen = best if keeps_best else len(curves)
-    return Run(curves, chosen, validation.scores(chosen) if held_out is None else held_out)
+    held_out = validation.scores(chosen) if held_out is None else held_out
+    return Run(curves, chosen, held_out, validation.rows)
 
 
 def _train_accuracy(learner: Learner) -> Callable[[Decision], float]:
@@ -92,7 +94,7 @@ def _train_accuracy(learner: Learner) -> Callable[[Decision], float]:
     rows = rows[:: -(-len(rows) // min(most, limits.TRAIN_SCORES // len(task.outputs)))].copy()
     known, targets = inputs.known[rows], targets[rows]
     return lambda decision: task.accuracy(
-        decision.decide(task, learner.scores(inputs, rows), known), targets
+        decision.decide(task, learner.scores(learner.rows, rows), known), targets
     )
 
 

@@ -43,5 +43,7 @@ def fit_abstaining(
     parts = {name: Part(targets[at], keys[at], groups[at]) for name, at in places.items()}
     documents = {name: rows.take(at) for name, at in places.items()}
     fitted = fit(featurized(documents, Targets(task, parts, folds), blocks, context), training)
-    held = HeldOut.of(task, fitted.valid, parts["valid"].targets, parts["valid"].groups)
+    held = HeldOut.of(
+        task, fitted.valid, parts["valid"].targets, parts["valid"].groups, fitted.run.rows
+    )
     return fitted.model.abstaining(choose(held, wanted.precision, wanted.coverage))

@@ -113,19 +113,10 @@ class TorchEngine:
         return values
 
     def state(self) -> Tensors:
-        return {
-            f"{index}.{name}": _array(value).reshape(value.shape or 1)
-            for index, remembered in self.optimizer.state_dict()["state"].items()
-            for name, value in remembered.items()
-        }
+        return optimizer_state(self.optimizer)
 
     def restore(self, state: Tensors) -> None:
-        saved = self.optimizer.state_dict()
-        for key, array in state.items():
-            index, name = key.split(".")
-            value = torch.tensor(array)
-            saved["state"].setdefault(int(index), {})[name] = value[0] if name == "step" else value
-        self.optimizer.load_state_dict(saved)
+        restore_optimizer(self.optimizer, state)
 
     def _resident(self, array: np.ndarray) -> Tensor:
         return torch.tensor(np.ascontiguousarray(array), device=self.device)
@@ -154,6 +145,23 @@ class Bags:
         for first in range(0, len(order), size):
             start, end = bounds[first], bounds[min(first + size, len(order))]
             yield columns[start:end], starts[first : first + size] - start, values[start:end]
+
+
+def optimizer_state(optimizer: torch.optim.Optimizer) -> Tensors:
+    return {
+        f"{index}.{name}": _array(value).reshape(value.shape or 1)
+        for index, remembered in optimizer.state_dict()["state"].items()
+        for name, value in remembered.items()
+    }
+
+
+def restore_optimizer(optimizer: torch.optim.Optimizer, state: Tensors) -> None:
+    saved = optimizer.state_dict()
+    for key, array in state.items():
+        index, name = key.split(".")
+        value = torch.tensor(array)
+        saved["state"].setdefault(int(index), {})[name] = value[0] if name == "step" else value
+    optimizer.load_state_dict(saved)
 
 
 def row_losses(loss: Loss, scores: Tensor, targets: Tensor) -> Tensor:

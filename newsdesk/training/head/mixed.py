@@ -7,7 +7,6 @@ import numpy as np
 
 from newsdesk.corpus.stratify import stratified_folds
 from newsdesk.features.featurizer import Featurizer
-from newsdesk.features.inputs import Inputs
 from newsdesk.features.ngrams import Ngrams
 from newsdesk.model.cascade import unembedded
 from newsdesk.model.folder import Checkpoint
@@ -74,9 +73,17 @@ class MixedLearner(Learner):
         rows = rows[:: -(-len(rows) // CURVE_ROWS)].copy()
         return mean_loss(self.loss, self.network.scores(inputs, rows), targets[rows], weights[rows])
 
-    def scores(self, inputs: Inputs, rows: np.ndarray | None = None) -> np.ndarray:
+    def refit(self, rows: Labelled, featurizer: Featurizer) -> None:
+        """Train the experts from the start on other inputs for the same rows. The mix stays."""
+        with one_blas_thread():
+            self.experts = Experts(self.task, rows, featurizer, self.settings)
+        for _ in range(self.settings.epochs):
+            self.experts.step()
+        add_up(self.experts.layers(), self.mix, self.network)
+
+    def scores(self, labelled: Labelled, rows: np.ndarray | None = None) -> np.ndarray:
         model = Model(self.task, self.featurizer, self.network, cascade=self.cascade)
-        return model.scores(inputs, rows)
+        return model.scores(labelled.inputs, rows)
 
     def finish(self) -> None:
         self.experts.finish()

@@ -69,7 +69,7 @@ class TorchEncoder:
             (self.resident(step.weight), self.resident(step.bias)) for step in reading.steps
         ]
 
-    def embed(self, ids: Sequence[Sequence[int]], adapters: Adapters) -> Tensor:
+    def embed(self, ids: Sequence[Sequence[int] | np.ndarray], adapters: Adapters) -> Tensor:
         """`(texts, width)` in float32, each row of length 1. Every text has a token to pool."""
         packing = Packing([len(each) for each in ids], self.device)
         states = self.tensors["words"][self.resident(np.concatenate(ids))]
