@@ -10,6 +10,7 @@ stages:
     outs:
       - data/settings
       - data/.configured: {cache: false}  # a fresh clone lacks it, so this runs and sets it up
+      - data/embeddings/.keep  # so that the audit can depend on the folder, encoder or not
 
   download_corpus:
     cmd: python -m stages.download_corpus
@@ -44,7 +45,7 @@ stages:
     do:
       cmd: python -m stages.embed
       deps: [data/settings/embed.json, data/split, "${item}"]
-      outs: [data/embeddings]
+      outs: [data/embeddings/embeddings.safetensors]
 
   featurize:
     foreach: ${features}
@@ -104,7 +105,7 @@ stages:
 
   audit:
     cmd: python -m stages.audit
-    deps: [data/settings/audit.json, data/split]
+    deps: [data/settings/audit.json, data/split, data/embeddings]
     outs: [data/audit/rows.csv, data/audit/balance.csv]
     metrics:
       - metrics/audit.json: {cache: false}

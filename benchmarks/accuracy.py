@@ -3,28 +3,25 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
 from benchmarks import corpora
-from benchmarks.measure import ROOT, table
+from benchmarks.measure import table
 from benchmarks.peers import CLASSIFIERS
-from newsdesk.cells import Table, concatenate
+from newsdesk.cells import concatenate
 from newsdesk.corpus.split import SplitCorpus
-from newsdesk.downloads.descriptors import describe
 from newsdesk.features.block import Context, Documents
 from newsdesk.features.embeddings import EmbeddingSettings
-from newsdesk.features.encoder.encoder import Encoder
 from newsdesk.project.vectors import cached_store
 from newsdesk.settings.features import FeatureSet
+from newsdesk.settings.recommended import EMBEDDING_LENGTH
 from newsdesk.settings.training import Variant
 from newsdesk.tasks.probabilities import calibration_error
 from newsdesk.training.data import featurized
 from newsdesk.training.fit import fit
 
 SEEDS = range(5)
-PICTURE = ROOT / "docs/images/accuracy.png"
 ON_VECTORS = " (44k vector sample)"
 
 
@@ -38,7 +35,6 @@ def run() -> str:
                 errors[name] += [] if group else [calibration_error(probabilities, truth)]
             for name in list(CLASSIFIERS)[1:]:
                 found[name].append(_accuracy(name, corpora.news(seed, group)))
-    _draw(random, grouped)
 
     rows = [
         [
@@ -77,7 +73,10 @@ def _variants() -> dict[str, tuple[FeatureSet, Variant]]:
         features = params.features[variant.features]
         variants[f"`{name}`" + (ON_VECTORS if features.vectors else "")] = features, variant
     features, variant = variants["`ngrams`"]
-    variants["`encoder` (e5-small-v2)"] = replace(features, embeddings=EmbeddingSettings()), variant
+    variants["`encoder` (e5-small-v2)"] = (
+        replace(features, embeddings=EmbeddingSettings(EMBEDDING_LENGTH)),
+        replace(variant, head="mixed"),
+    )
     return variants
 
 
@@ -87,24 +86,19 @@ def _pipeline(
     """What the featurize, train and evaluate stages do: test probabilities, and the truth."""
     columns = features.reads(corpora.news_params().corpus)
 
-    def documents(table: Table) -> Documents:
-        rows = [_embeddings()[text] for text in table["TITLE"]] if features.embeddings else None
-        return Documents(table, columns, rows and np.array(rows))
+    context = Context(4, cached_store(corpora.sample_vectors()))
+    if embedded := corpora.embedded(split) if features.embeddings else None:
+        context = replace(context, encoder=embedded.encoder, names=embedded.names)
 
-    rows = {part: documents(table) for part, table in split.tables.items()}
-    rows["train"] = documents(concatenate(split.tables[part] for part in split.targets.learnt))
-    context = Context(4, cached_store(corpora.sample_vectors()), Encoder())
+    def documents(*parts: str) -> Documents:
+        values = np.concatenate([embedded.parts[part] for part in parts]) if embedded else None
+        return Documents(concatenate(split.tables[part] for part in parts), columns, values)
+
+    rows = {part: documents(part) for part in split.tables}
+    rows["train"] = documents(*split.targets.learnt)
     model = fit(featurized(rows, split.targets.as_used(), features.blocks, context), variant).model
     test = model.featurizer.transform(rows["test"].table, rows["test"].embeddings)
     return model.apply(test).outputs, split.targets.parts["test"].targets[:, 0]
-
-
-@cache
-def _embeddings() -> dict[str, np.ndarray]:
-    titles = [text for each in corpora.news_split().tables.values() for text in each["TITLE"]]
-    descriptor = describe(str(ROOT / "data/sources/e5-small.yaml"), "encoder")
-    assert descriptor
-    return dict(zip(titles, Encoder(descriptor.hub).embed(titles), strict=True))
 
 
 def _accuracy(name: str, texts: corpora.Texts) -> float:
@@ -114,16 +108,3 @@ def _accuracy(name: str, texts: corpora.Texts) -> float:
 
 def _spread(values: list[float]) -> str:
     return f"{np.mean(values):.4f} ± {np.std(values, ddof=1):.4f}"
-
-
-def _draw(random: dict[str, list[float]], grouped: dict[str, list[float]]) -> None:
-    from newsdesk.evaluation.charts.overview import draw_comparison
-
-    titles = ("accuracy, published split", "accuracy, split by story")
-    scores = {
-        name.replace("`", "") + (" (peer)" if name in CLASSIFIERS else ""): dict(
-            zip(titles, (np.mean(random[name]), np.mean(grouped[name])), strict=True)
-        )
-        for name in sorted(random, key=lambda name: -np.mean(random[name]))
-    }
-    draw_comparison(PICTURE, "News headlines: test rows, mean of five splits", scores, titles)

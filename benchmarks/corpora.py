@@ -11,6 +11,9 @@ import numpy as np
 from benchmarks.measure import ROOT
 from newsdesk.cells import Table
 from newsdesk.corpus.split import SplitCorpus, split_corpus
+from newsdesk.features.embeddings import Embedded
+from newsdesk.features.encoder.choice import ENGLISH
+from newsdesk.features.names import embed_names
 from newsdesk.settings.corpus import Corpus
 from newsdesk.settings.params import Params, read_params
 from newsdesk.settings.splitting import Split
@@ -86,6 +89,15 @@ def draw(texts: Texts, labels: int, seed: int) -> Texts:
     rows = np.random.default_rng(seed).permutation(len(texts.train))[:labels].tolist()
     train, known = ([column[row] for row in rows] for column in (texts.train, texts.labels))
     return replace(texts, train=train, labels=known)
+
+
+def embedded(split: SplitCorpus) -> Embedded:
+    """What the embed stage gives for a split of the news."""
+    encoder = ENGLISH.encoder()
+    parts = {
+        part: encoder.embed(table["TITLE"], cached=True) for part, table in split.tables.items()
+    }
+    return Embedded(encoder, parts, embed_names(encoder, split.targets.task.meanings))
 
 
 def emotions() -> Texts:

@@ -3,13 +3,15 @@
 from newsdesk.escapes import write_sheet
 from newsdesk.evaluation.audit.findings import audit, write_findings
 from newsdesk.evaluation.charts.overview import draw_learning_curve
+from newsdesk.features.embeddings import Embedded
 from newsdesk.files import write_json
 from newsdesk.project.stage import stage
+from newsdesk.records import load_record
 from newsdesk.settings.audit import AuditPlan
-from newsdesk.settings.paths import AUDIT, METRICS, PLOTS, SPLIT
+from newsdesk.settings.paths import AUDIT, EMBEDDED, METRICS, PLOTS, SPLIT
 
 with stage(AuditPlan) as plan:
-    findings = audit(SPLIT, plan)
+    findings = audit(SPLIT, plan, load_record(EMBEDDED, Embedded) if plan.has_embeddings else None)
     curve = findings.curve
     write_findings(findings, AUDIT)
     write_json(METRICS / "audit.json", findings.counts)

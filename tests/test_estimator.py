@@ -15,6 +15,7 @@ from benchmarks import corpora
 from benchmarks.peers import svm
 from newsdesk import NewsdeskError, TextClassifier
 from newsdesk.tasks.probabilities import calibration_error
+from tests.encoders import needs_hub, tiny_encoder
 
 TEXTS = ["red fox runs", "blue hen sits", "red fox sleeps", "blue hen eats"]
 
@@ -138,3 +139,40 @@ def test_numbers_are_not_read_as_words(container):
     with pytest.raises(NewsdeskError, match="got numbers"):
         TextClassifier().fit(container([1.5, 2.0, 1.5, 2.0]), [0, 1] * 2)
     assert len(TextClassifier().fit(TEXTS, [0, 1] * 2).predict(container([np.nan]))) == 1
+
+
+@pytest.mark.parametrize("cascade", [False, True])
+@pytest.mark.parametrize("texts", [TEXTS, TEXTS[:2], ["red fox"] * 2, ["", "?"]])
+def test_an_encoder_fits_the_fewest_rows_and_survives_copying(tmp_path, cascade, texts):
+    labels = ["fox", "hen"] * (len(texts) // 2)
+    model = clone(TextClassifier(encoder=tiny_encoder(tmp_path / "tiny"), cascade=cascade))
+    probabilities = model.fit(texts, labels).predict_proba(texts)
+    assert probabilities.sum(axis=1) == pytest.approx(1)
+    assert texts[0] != TEXTS[0] or model.predict(texts).tolist() == labels
+    model.save(tmp_path / "saved")
+    for copy in pickle.loads(pickle.dumps(model)), newsdesk.load(tmp_path / "saved"):
+        assert np.array_equal(copy.predict_proba(texts), probabilities)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({"cascade": True}, "needs an encoder"),
+        ({"encoder": True}, "a hub name or a folder"),
+        ({"encoder": "./missing"}, "is not a folder"),
+        ({"encoder": "auto", "vectors": "words.bin"}, "not both"),
+    ],
+)
+def test_an_encoder_that_cannot_be_used_is_refused(parameters, message):
+    with pytest.raises(NewsdeskError, match=message):
+        TextClassifier(**parameters).fit(TEXTS, [0, 1, 0, 1])
+
+
+@needs_hub
+def test_an_encoder_learns_from_a_few_labels_what_ngrams_cannot(headlines):
+    texts, labels = headlines
+    ngrams, encoder = (
+        TextClassifier(encoder=name).fit(texts[:24], labels[:24]).score(texts[-200:], labels[-200:])
+        for name in (None, "auto")
+    )
+    assert encoder > ngrams + 0.2

@@ -9,7 +9,7 @@ from newsdesk.errors import NewsdeskError
 from newsdesk.project.own_table import bring_table, can_be_brought
 from newsdesk.settings.documents import read_yaml
 from newsdesk.settings.params import Params, check_params
-from newsdesk.settings.paths import CONFIGURED, PARAMS, SETTINGS
+from newsdesk.settings.paths import CONFIGURED, EMBEDDINGS, PARAMS, SETTINGS
 from newsdesk.settings.stages import settings_files
 
 
@@ -21,6 +21,7 @@ def configure() -> Params:
         for path, document in settings_files(params, Path()).items():
             files.write_json(scratch / path.relative_to(SETTINGS), document)
     CONFIGURED.touch()
+    files.write_text(EMBEDDINGS / ".keep", "")
     return params
 
 

@@ -7,13 +7,13 @@ from typing import Any
 from newsdesk.errors import NewsdeskError
 from newsdesk.review.lock import Entry, Lock
 from newsdesk.settings.params import Params, check_params
-from newsdesk.settings.paths import CORPUS, EMBEDDINGS, SETTINGS, SPLIT, VECTORS
+from newsdesk.settings.paths import CORPUS, EMBEDDED, SETTINGS, SPLIT, VECTORS
 
 _DATA = {
     CORPUS: "The corpus changed.",
     SPLIT: "The split changed.",
     VECTORS: "The word vectors changed.",
-    EMBEDDINGS: "The sentence embeddings changed.",
+    EMBEDDED: "The sentence embeddings changed.",
 }
 
 

@@ -20,3 +20,4 @@ class Audit:
 class AuditPlan:
     columns: Columns
     settings: Audit
+    has_embeddings: bool = False

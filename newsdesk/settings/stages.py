@@ -58,4 +58,4 @@ def _plans(params: Params) -> Iterator[tuple[str, str | None, object]]:
     networks = {name: params.models[name].network_only() for name in params.benchmark.models}
     yield "benchmark", None, BenchmarkPlan(params.benchmark, networks)
     audit = replace(params.audit, group=params.audit.group or params.split.group)
-    yield "audit", None, AuditPlan(columns, audit)
+    yield "audit", None, AuditPlan(columns, audit, bool(params.encoder.source))

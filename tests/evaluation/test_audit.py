@@ -7,6 +7,8 @@ from newsdesk.cells import Table
 from newsdesk.corpus.parts import save_split
 from newsdesk.corpus.split import split_corpus
 from newsdesk.evaluation.audit.findings import audit, write_findings
+from newsdesk.features.embeddings import Embedded
+from newsdesk.features.encoder.encoder import Encoder
 from newsdesk.settings.audit import Audit, AuditPlan
 from newsdesk.settings.corpus import Corpus
 from newsdesk.settings.splitting import Split
@@ -15,7 +17,7 @@ from newsdesk.tables.clean import write_csv
 
 @pytest.fixture
 def audited(tmp_path):
-    def run(train, test=None, group=None, task="classification", **columns):
+    def run(train, test=None, group=None, task="classification", embed=None, **columns):
         sources = {"train": tmp_path / "train.csv"} | (
             {"test": tmp_path / "test.csv"} if test else {}
         )
@@ -24,7 +26,9 @@ def audited(tmp_path):
         corpus = Corpus(**columns or {"text": ("text",)}, source="", label=("label",), task=task)
         split = split_corpus(sources, corpus, Split(0, 0))
         save_split(tmp_path / "split", split.tables, split.targets)
-        findings = audit(tmp_path / "split", AuditPlan(corpus.input_columns(), Audit(group)))
+        parts = embed and {part: embed(table["text"]) for part, table in split.tables.items()}
+        plan = AuditPlan(corpus.input_columns(), Audit(group))
+        findings = audit(tmp_path / "split", plan, embed and Embedded(Encoder(), parts))
         write_findings(findings, tmp_path)
         with (tmp_path / "rows.csv").open(encoding="utf-8-sig") as file:
             return findings, list(csv.DictReader(file))
@@ -65,6 +69,21 @@ def test_flipped_labels_lead_the_suspects_and_more_labels_would_help(audited, he
     assert sum(row["text"] in texts[:80] for row in first) >= 24
     assert list(findings.curve.points) == [40, 80, 160, 320, 640, 1280]
     assert findings.curve.answer().startswith("More labels should help")
+
+
+def test_embeddings_find_flipped_labels_that_ngrams_cannot(audited):
+    random = np.random.default_rng(0)
+    texts = ["".join(random.choice([*"abcdefghij"], 8)) for _ in range(200)]
+    meaning = dict(
+        zip(texts, np.eye(4)[np.arange(200) % 2] + random.normal(0, 0.1, (200, 4)), strict=True)
+    )
+    labels = ["ab"[(row + (row < 8)) % 2] for row in range(200)]
+
+    def embed(some):
+        return np.array([meaning[text] for text in some], np.float32).reshape(-1, 4)
+
+    _, rows = audited({"text": texts, "label": labels}, embed=embed)
+    assert {row["text"] for row in rows} == set(texts[:8])
 
 
 def test_a_mistyped_number_leads_the_suspects_and_more_labels_would_not_help(audited):

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.preprocessing import normalize
 
 from newsdesk.features import ngrams as module
 from newsdesk.features import tokens
@@ -92,3 +93,12 @@ def test_products_agree_with_scipy(headlines, width):
     np.testing.assert_allclose(multiply(sparse, values), matrix @ values, atol=1e-5)
     sums = sum_by_class(sparse, np.arange(50), labels, values.shape)
     np.testing.assert_allclose(sums, matrix.T @ np.eye(width)[labels], atol=1e-5)
+
+
+def test_held_out_rows_are_given_the_length_of_new_texts(headlines):
+    texts = headlines[0][:60]
+    ngrams, sparse = fit_ngrams(tokens.words(texts), NgramSettings(characters=()), 2)
+    whole = multiplied_out(sparse, len(ngrams.keys)).toarray()
+    found = multiplied_out(ngrams.as_if_fitted_on(sparse, np.arange(40)), len(ngrams.keys))
+    seen = whole[:40].any(axis=0)
+    np.testing.assert_allclose(found.toarray()[:, seen], normalize(whole[:, seen]), atol=1e-6)

@@ -37,6 +37,20 @@ def test_embeddings_are_a_cached_stage_and_an_export_carries_its_encoder(tmp_pat
         "evaluate@encoder",
     }
 
+    project.run("newsdesk", "add", "cascade")
+    assert project.dvc("repro", "evaluate@cascade", "audit") == {
+        "configure",
+        "train@cascade",
+        "evaluate@cascade",
+        "audit",
+    }
+    assert all(
+        0 < project.metrics("cascade")[part]["encoder_share"] < 1 for part in ("valid", "test")
+    )
+    tiny_encoder(tiny, seed=1)
+    assert project.dvc("repro", "audit") == {"embed@source", "audit"}
+    tiny_encoder(tiny)
+
     project.run("newsdesk", "export", "encoder", tmp_path / "model")
     expected = newsdesk.load(project.root / "data/models/encoder").predict_proba(TEXTS)
     shutil.rmtree(tiny)

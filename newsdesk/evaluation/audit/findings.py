@@ -14,6 +14,7 @@ from newsdesk.evaluation.audit.learning import LearningCurve, learning_curve
 from newsdesk.evaluation.audit.overlap import conflicting
 from newsdesk.evaluation.audit.probe import new_probe
 from newsdesk.evaluation.audit.suspects import find_suspects
+from newsdesk.features.embeddings import Embedded
 from newsdesk.settings.audit import AuditPlan
 from newsdesk.training.examples import Labelled
 
@@ -43,7 +44,7 @@ class Findings:
         return "\n".join(lines)
 
 
-def audit(split: Path, plan: AuditPlan) -> Findings:
+def audit(split: Path, plan: AuditPlan, embedded: Embedded | None = None) -> Findings:
     targets, columns = load_targets(split), plan.columns
     task, (train, valid, test) = targets.task, (targets.parts[part] for part in PARTS)
     tables = {part: load_part(split, part) for part in PARTS}
@@ -59,11 +60,15 @@ def audit(split: Path, plan: AuditPlan) -> Findings:
         ids["text"], np.concatenate([train.targets, valid.targets, test.targets])
     )
 
-    probe = new_probe(tables["train"], train.targets, task, columns)
+    probe = new_probe(tables["train"], train, task, columns, embedded)
     suspects = find_suspects(probe, train.groups, plan.settings.folds)
-    held = Labelled(probe.featurizer.transform(tables["valid"]), valid.targets)
+    inputs = {
+        part: probe.featurizer.transform(tables[part], embedded.parts[part] if embedded else None)
+        for part in PARTS[1:]
+    }
+    held = Labelled(inputs["valid"], valid.targets)
     curve = learning_curve(probe, held if targets.folds is None else held.none(), train.groups)
-    predicted = probe.train().run(tables["test"])
+    predicted = probe.train().apply(inputs["test"])
 
     leakage: dict[str, float] = {f"same_{what}": int(rows.sum()) for what, rows in leaks.items()}
     subsets = {"": np.ones(len(test.targets), bool)} | {

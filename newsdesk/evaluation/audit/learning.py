@@ -39,7 +39,7 @@ def learning_curve(probe: Probe, valid: Labelled, groups: np.ndarray) -> Learnin
         valid, held, rows = probe.data, rows[aside] if aside.any() else rows, rows[~aside]
 
     # Rows are added group by group, as they would be when more were labelled.
-    draws = int(np.clip(ROW_BUDGET // len(rows), 1, MOST_DRAWS))
+    draws = probe.repeats(ROW_BUDGET, MOST_DRAWS)
     orders = [
         rows[np.argsort(random.permutation(len(names))[groups[rows]], kind="stable")]
         for _ in range(draws)

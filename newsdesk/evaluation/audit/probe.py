@@ -1,4 +1,4 @@
-"""The audit's own model. It is quick, and the same whichever variants a project has."""
+"""The audit's own model. It is quick, and reads embeddings if the project has an encoder."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -6,13 +6,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from newsdesk.cells import Columns, Table
+from newsdesk.corpus.parts import Part
 from newsdesk.features.block import Context, Documents
 from newsdesk.features.columns import ColumnSettings
+from newsdesk.features.embeddings import Embedded, EmbeddingSettings
 from newsdesk.features.featurizer import Featurizer, fit_featurizer
 from newsdesk.features.ngrams import NgramSettings
 from newsdesk.model.model import Model
 from newsdesk.settings.features import FeatureSet
-from newsdesk.settings.recommended import column_training, ngram_training
+from newsdesk.settings.recommended import (
+    EMBEDDING_LENGTH,
+    column_training,
+    encoder_training,
+    ngram_training,
+)
 from newsdesk.settings.training import Training
 from newsdesk.tasks.task import Task
 from newsdesk.training.data import Data
@@ -20,6 +27,7 @@ from newsdesk.training.examples import Labelled
 from newsdesk.training.fit import fit
 
 THREADS = 2
+MIXED_COST = 4
 
 
 @dataclass(frozen=True)
@@ -34,32 +42,56 @@ class Probe:
             Data(self.task, self.featurizer, replace(self.data, rows=rows)), self.settings
         ).model
 
-    def out_of_fold(self, folds: np.ndarray) -> np.ndarray:
-        """Each row's scores, from a model trained on the other folds."""
+    def repeats(self, budget: int, most: int) -> int:
+        """How often a job can be done for the price of training n-grams on `budget` rows."""
+        cost = len(self.data.targets) * (MIXED_COST if self.is_mixed else 1)
+        return int(np.clip(budget // cost, 1, most))
 
-        def held_out(fold: int) -> np.ndarray:
-            model = self.train(np.flatnonzero(folds != fold))
-            return model.network.scores(self.data.inputs, np.flatnonzero(folds == fold))
+    @property
+    def is_mixed(self) -> bool:
+        return self.settings.head == "mixed"
 
-        with ThreadPoolExecutor(THREADS) as pool:
-            by_fold = np.concatenate(list(pool.map(held_out, np.unique(folds))))
-        scores = np.empty_like(by_fold)
-        scores[np.argsort(folds, kind="stable")] = by_fold
-        return scores
+    def out_of_fold(self, deals: list[np.ndarray]) -> np.ndarray:
+        """Each row's mean scores from models trained on the other folds of each deal."""
+        folds = [np.flatnonzero(deal == fold) for deal in deals for fold in np.unique(deal)]
+
+        def held_out(rows: np.ndarray) -> np.ndarray:
+            others = np.delete(np.arange(len(self.data.targets)), rows)
+            return self.train(others).scores(self.data.inputs, rows)
+
+        if self.is_mixed:  # one set of weights serves all folds
+            from newsdesk.training.head.mixed import MixedLearner
+
+            learner = MixedLearner(self.task, self.data, self.featurizer, self.settings)
+            found = learner.out_of_fold(folds)
+        else:
+            with ThreadPoolExecutor(THREADS) as pool:
+                found = list(pool.map(held_out, folds))
+        scores = np.zeros((len(self.data.targets), found[0].shape[1]), np.float32)
+        for rows, each in zip(folds, found, strict=True):
+            scores[rows] += each
+        return scores / len(deals)
 
 
-def new_probe(table: Table, targets: np.ndarray, task: Task, columns: Columns) -> Probe:
+def new_probe(
+    table: Table, rows: Part, task: Task, columns: Columns, embedded: Embedded | None = None
+) -> Probe:
+    """`table` and `rows` are the train part."""
     measured = len(columns.numeric + columns.categorical)
     features = FeatureSet(
         "split",
         ngrams=NgramSettings() if columns.text else None,
+        embeddings=EmbeddingSettings(EMBEDDING_LENGTH) if embedded else None,
         columns=ColumnSettings() if measured else None,
     )
-    featurizer, inputs = fit_featurizer(
-        Documents(table, columns), features.blocks, Context(len(task.outputs))
-    )
+    documents, context = Documents(table, columns), Context(len(task.outputs))
     settings = ngram_training(type(task)) if columns.text else column_training(type(task), measured)
+    if embedded:
+        documents = replace(documents, embeddings=embedded.parts["train"])
+        context = replace(context, encoder=embedded.encoder, names=embedded.names)
+        settings = encoder_training(type(task))
+    featurizer, inputs = fit_featurizer(documents, features.blocks, context)
     # That loss takes bounded steps, so no outlier can make the audit diverge.
     loss = task.text_recipe["loss"]
     settings = replace(settings, loss=loss, epochs=4 if columns.text else 20, calibrate=False)
-    return Probe(task, featurizer, Labelled(inputs, targets), settings)
+    return Probe(task, featurizer, Labelled(inputs, rows.targets, groups=rows.groups), settings)

@@ -10,12 +10,12 @@ from newsdesk.features.products import multiply, sum_by_class
 from newsdesk.model.decision import Decision
 from newsdesk.settings.training import Training
 from newsdesk.tasks.task import Predicted, Task
+from newsdesk.training.bayes import log_likelihoods
 from newsdesk.training.examples import Labelled
 from newsdesk.training.learner import Learner
 
 ROW_BUDGET, MOST_DEALS = 25_000, 4  # a small corpus is dealt into folds more often
 GENTLE = 0.4  # times the usual rate, so that wrong labels are not learnt by heart
-SMOOTHING = 0.002
 ROWS_PER_WEIGHT = 50
 _RECALIBRATION = Training(init="zeros", lr=0.05, schedule="linear", epochs=10)
 
@@ -32,13 +32,14 @@ def find_suspects(probe: Probe, groups: np.ndarray, folds: int) -> Suspects:
     if len(names) < 2:
         return Suspects(np.zeros(0, int), probe.train().apply(probe.data.inputs))
     random = np.random.default_rng(0)
-    count = int(np.clip(ROW_BUDGET // len(targets), 1, MOST_DEALS))
+    count = probe.repeats(ROW_BUDGET, MOST_DEALS)
     deals = [random.permutation(len(names))[groups] % folds for _ in range(count)]
     gentle = replace(probe, settings=replace(probe.settings, lr=GENTLE * probe.settings.lr))
-    scores = np.mean([gentle.out_of_fold(deal) for deal in deals], axis=0)
+    scores = gentle.out_of_fold(deals)
 
-    if "bayes" in task.opinions and probe.featurizer.sparse_width:
+    if "bayes" in task.opinions and probe.featurizer.sparse_width and not probe.is_mixed:
         # Naive Bayes weighs each row alike, and so makes other mistakes than a margin does.
+        # A mixed head has it among its experts.
         opinions = scores, _naive_bayes(probe, deals[0])
         scores, decision = (
             np.mean([_recalibrated(task, each, targets) for each in opinions], axis=0),
@@ -61,9 +62,8 @@ def _naive_bayes(probe: Probe, folds: np.ndarray) -> np.ndarray:
     for fold in np.unique(folds):
         rows = np.flatnonzero(folds == fold)
         counts = np.maximum(total - sum_by_class(sparse, rows, labels, shape), 0)
-        mass = counts.sum(axis=0) + 1e-6
-        scores[rows] = multiply(sparse, np.log(counts / mass + SMOOTHING / mass.mean()), rows)
-    return scores - scores.mean(axis=1, keepdims=True)
+        scores[rows] = multiply(sparse, log_likelihoods(counts), rows)
+    return scores
 
 
 def _recalibrated(task: Task, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:

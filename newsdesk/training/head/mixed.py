@@ -37,32 +37,27 @@ class MixedLearner(Learner):
         self, task: Task, rows: Labelled, featurizer: Featurizer, settings: Training
     ) -> None:
         super().__init__(task, rows, featurizer.sparse_width, settings)
-        self.featurizer, self.loss = featurizer, mixing_loss(self.loss)
+        self.rows, self.featurizer, self.loss = rows, featurizer, mixing_loss(self.loss)
         inputs, targets, weights, used = self.examples
-        is_cascade, ngrams = settings.head == "cascade", featurizer.find(Ngrams)
-        views = [inputs, unembedded(featurizer, inputs)] if is_cascade else [inputs]
-
-        def on_fold(held: np.ndarray) -> np.ndarray:
-            """`(views, experts, rows, outputs)`"""
-            kept = np.setdiff1d(used, held) if len(held) < len(used) else used
-            experts = Experts(task, replace(rows, rows=kept), featurizer, settings)
-            for _ in range(settings.epochs):
-                experts.step()
-            sparse = ngrams.as_if_fitted_on(inputs.sparse, kept) if ngrams else inputs.sparse
-            layers, as_new = experts.layers(), [view._replace(sparse=sparse) for view in views]
-            return np.array([[each.scores(view, held) for each in layers] for view in as_new])
+        is_cascade = settings.head == "cascade"
+        self.views = [inputs, unembedded(featurizer, inputs)] if is_cascade else [inputs]
 
         folds = _folds(rows, used, settings.seed)
         held = np.concatenate(folds)
         with one_blas_thread(), ThreadPoolExecutor(THREADS) as pool:
-            scores = np.concatenate(list(pool.map(on_fold, folds)), axis=2)
+            scores = np.concatenate(list(pool.map(self._by_expert, folds)), axis=2)
             final = pool.submit(Experts, task, rows, featurizer, settings)
             self.mix = fit_weights(self.loss, scores[0], targets[held], weights[held], CONSTANTS)
             self.experts = final.result()
-        mixed, *first = np.einsum("e,vero->vro", self.mix, scores)
+        mixed, *first = self._mixed(scores)
         if is_cascade:
             self.cascade, mixed = fit_cascade(task, first[0], mixed, targets[held])
         self.held_out = held, mixed
+
+    def out_of_fold(self, folds: list[np.ndarray]) -> list[np.ndarray]:
+        """The mix's scores for each of these sets of rows, from experts that did not see it."""
+        with one_blas_thread(), ThreadPoolExecutor(THREADS) as pool:
+            return list(pool.map(lambda held: self._mixed(self._by_expert(held))[0], folds))
 
     def step(self) -> float:
         """Returns the loss of the sum after the epoch, on evenly spaced rows."""
@@ -95,6 +90,21 @@ class MixedLearner(Learner):
         """Only the sum was kept. Training the experts again costs less than the folds did."""
         while self.epoch < checkpoint.epoch:
             self.step()
+
+    def _by_expert(self, held: np.ndarray) -> np.ndarray:
+        """`(views, experts, held, outputs)`, from experts that are trained on the other rows."""
+        used, sparse = self.examples.rows, self.rows.inputs.sparse
+        kept = np.setdiff1d(used, held) if len(held) < len(used) else used
+        experts = Experts(self.task, replace(self.rows, rows=kept), self.featurizer, self.settings)
+        for _ in range(self.settings.epochs):
+            experts.step()
+        if ngrams := self.featurizer.find(Ngrams):
+            sparse = ngrams.as_if_fitted_on(sparse, kept)
+        views = [view._replace(sparse=sparse) for view in self.views]
+        return np.array([[each.scores(view, held) for each in experts.layers()] for view in views])
+
+    def _mixed(self, scores: np.ndarray) -> np.ndarray:
+        return np.einsum("e,vero->vro", self.mix.astype(np.float32), scores)
 
 
 def _folds(rows: Labelled, used: np.ndarray, seed: int) -> list[np.ndarray]:

@@ -8,7 +8,9 @@ from newsdesk.tasks.task import Loss, Task
 from newsdesk.training.losses import total_loss
 
 PULL = 0.1  # toward a plain sum, in units of one row's loss. It matters only with a few rows
-LOST_ACCURACY = 0.001  # what a cascade expects to give up
+# A cascade spares rows the encoder while it expects to lose less accuracy than the first on those
+# rows, and than the second in all.
+WORTH_ASKING, MOST_LOST = 0.015, 0.0015
 
 
 def mixing_loss(loss: Loss) -> Loss:
@@ -49,8 +51,9 @@ def fit_cascade(
     confidence = task.confidence(first * sharpness, first).min(axis=1)
     costs = (task.confidence(mixed, mixed) - task.confidence(mixed, first)).sum(axis=1)
     order = np.argsort(-confidence, kind="stable")
-    affordable = np.searchsorted(np.cumsum(costs[order]), LOST_ACCURACY * len(order), "right")
-    threshold = confidence[order[min(int(affordable), len(order) - 1)]]
+    lost = np.cumsum(costs[order]) - costs[order]  # by sparing the rows before each
+    gain = WORTH_ASKING * np.arange(len(order)) - lost
+    threshold = confidence[order[np.argmax(gain[lost <= MOST_LOST * len(order)])]]
     unsure = confidence <= threshold
     cascade = Cascade(sharpness, float(threshold), float(unsure.mean()))
     return cascade, np.where(unsure[:, None], mixed, first * sharpness)
