@@ -5,6 +5,7 @@ import re
 import sys
 from importlib import import_module
 
+from benchmarks import picture
 from benchmarks.measure import ROOT
 from benchmarks.projects import scratch
 
@@ -20,3 +21,5 @@ for section in sys.argv[1:] or SECTIONS:
     before, start, rest = PAGE.read_text("utf-8").partition(f"<!-- {section} -->\n")
     end = f"<!-- /{section} -->"
     PAGE.write_text(f"{before}{start}{figures}\n{end}{rest.partition(end)[2]}", "utf-8")
+    if section in picture.SECTIONS:
+        picture.draw()
