@@ -2,10 +2,12 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from statistics import median
+from functools import partial
 from unittest.mock import patch
+
+import numpy as np
 
 from benchmarks import corpora
 from benchmarks.measure import command, duration, table, times
@@ -13,81 +15,55 @@ from benchmarks.projects import commit, scratch
 from newsdesk import TextClassifier
 from newsdesk.features.encoder.choice import ENGLISH
 
-SINGLE_TEXTS = 100
-Predict = Callable[[list[str]], object]
+SINGLE_TEXTS = 150
+Predict = Callable[[list[str]], np.ndarray]
 
 
 def run() -> str:
     from sentence_transformers import SentenceTransformer
 
+    model = SentenceTransformer(str(ENGLISH.encoder().path()), device="cpu")
+    peer: dict[str, Predict] = {"sentence-transformers": partial(model.encode, prompt="query: ")}
     with patch.dict(os.environ, NEWSDESK_EMBEDDINGS=str(scratch() / "cold")):
-        peer = SentenceTransformer(str(ENGLISH.encoder().path()), device="cpu")
-        commands, speeds, accuracies = _commands(), [], []
+        commands, rows = _commands(), []
         for name, texts in {"Banking77": corpora.banking(), "News": corpora.named_news()}.items():
-            models = {
-                f"`{variant}`": TextClassifier(encoder="auto", cascade=variant == "cascade").fit(
-                    texts.train, texts.labels
-                )
-                for variant in ("encoder", "cascade")
-            }
-            rivals: dict[str, Predict] = {
-                "sentence-transformers": lambda each: peer.encode(each, prompt="query: ")
-            }
-            rivals |= {variant: model.predict for variant, model in models.items()}
-            speeds += [[name, *row] for row in _speeds(rivals, texts.test)]
-            scored = [*models.values(), _in_float32(texts)]
-            accuracies.append(
-                [name, *(f"{each.score(texts.test, texts.truth):.4f}" for each in scored)]
-            )
-    header = [
-        "Corpus",
-        "Model",
-        "Texts a second",
-        "Against the peer",
-        "One text",
-        "Against the peer",
-    ]
-    return "\n\n".join(
-        [
-            table(header, speeds),
-            table(["Test accuracy", "`encoder`", "`cascade`", "`encoder` in float32"], accuracies),
-            commands,
-        ]
-    )
+            ours = {"`encoder`": _fitted(texts), "`cascade`": _fitted(texts, cascade=True)}
+            if name == "Banking77":  # once, since it takes longest
+                exact = replace(ENGLISH.encoder(), precision="float32")
+                with patch("newsdesk.estimator.named_encoder", return_value=exact):
+                    ours["`encoder` in float32"] = _fitted(texts)
+            rivals = peer | {variant: each.predict for variant, each in ours.items()}
+            rows += [[name, *row] for row in _measured(rivals, texts)]
+    speeds = ["Texts a second", "Against the peer", "One text", "Against the peer"]
+    return table(["Corpus", "Model", "Test accuracy", *speeds], rows) + "\n\n" + commands
 
 
-def _speeds(rivals: dict[str, Predict], texts: list[str]) -> list[list[str]]:
-    """Against the first rival. One text is a mean, since a cascade's median asks no encoder."""
-    singles = texts[:: len(texts) // SINGLE_TEXTS]
-    bulk, single = {}, {}
+def _fitted(texts: corpora.Texts, cascade: bool = False) -> TextClassifier:
+    return TextClassifier(encoder="auto", cascade=cascade).fit(texts.train, texts.labels)
+
+
+def _measured(rivals: dict[str, Predict], texts: corpora.Texts) -> Iterator[list[str]]:
+    """The first rival is the peer. One text is a mean: a cascade's median asks no encoder."""
+    singles = [[text] for text in texts.test[:: len(texts.test) // SINGLE_TEXTS]]
+    peer = None
     for name, predict in rivals.items():
-        predict(texts[:64])
-        bulk[name] = _timed(predict, [texts])
-        single[name] = median(_timed(predict, [[text] for text in singles]) for _ in range(3))
-    peer = next(iter(rivals))
-    return [
-        [
-            name,
-            f"{len(texts) / bulk[name]:,.0f}",
-            "" if name == peer else times(bulk[peer] / bulk[name]),
-            duration(single[name]),
-            "" if name == peer else times(single[peer] / single[name]),
-        ]
-        for name in rivals
-    ]
+        predict(texts.test[:64])
+        (bulk, answers), (single, _) = _timed(predict, [texts.test]), _timed(predict, singles)
+        if peer:
+            accuracy = f"{np.mean(answers == np.array(texts.truth)):.4f}"
+            gains = times(peer[0] / bulk), times(peer[1] / single)
+        else:
+            peer, accuracy, gains = (bulk, single), "", ("", "")
+        rate = f"{len(texts.test) / bulk:,.0f}"
+        yield [name, accuracy, rate, gains[0], duration(single), gains[1]]
 
 
-def _timed(predict: Predict, calls: list[list[str]]) -> float:
+def _timed(predict: Predict, calls: list[list[str]]) -> tuple[float, np.ndarray]:
+    """The mean seconds of a call, and the last one's answer."""
     start = time.perf_counter()
     for texts in calls:
-        predict(texts)
-    return (time.perf_counter() - start) / len(calls)
-
-
-def _in_float32(texts: corpora.Texts) -> TextClassifier:
-    exact = replace(ENGLISH.encoder(), precision="float32")
-    with patch("newsdesk.estimator.named_encoder", return_value=exact):
-        return TextClassifier(encoder="auto").fit(texts.train, texts.labels)
+        answer = predict(texts)
+    return (time.perf_counter() - start) / len(calls), answer
 
 
 def _commands() -> str:
