@@ -20,7 +20,7 @@ from newsdesk.files import read_json, write_json
 
 FEW, DRAWS = (300, 1000), range(5)
 CORPORA = {"News": corpora.named_news, "Banking77": corpora.banking}
-SETFIT_DRAWS = {"News": DRAWS, "Banking77": DRAWS[:1]}  # each takes five to ten minutes
+SETFIT_DRAWS = {"News": DRAWS[:2], "Banking77": DRAWS[:1]}  # each takes about five minutes
 FINISHED = ROOT / ".benchmark_cache/tuning"  # the cells of a run that was interrupted
 
 
