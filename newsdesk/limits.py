@@ -9,4 +9,7 @@ VECTOR_DIMENSIONS = 8_192
 WORD_BYTES = 10_000  # one word in a vectors file
 DOWNLOAD_BYTES = 64 * 2**30
 WEIGHTS = 2**30  # in one model
+REQUEST_BYTES = 4 * 2**20  # the body of a request to the server
+REQUEST_ROWS = 1_000
+REQUEST_SECONDS = 30  # for a body to arrive
 TRAIN_SCORES = 2**23  # rows times outputs. Past it, train is scored on evenly spaced rows

@@ -5,7 +5,10 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 from hypothesis import settings
+from typer.testing import CliRunner
 
+from newsdesk.cli.main import app
+from newsdesk.model import export
 from newsdesk.project.vectors import cached_store
 from newsdesk.tables.clean import read_csv
 from tests.models import KINDS, table_of, trained
@@ -97,3 +100,24 @@ def models(table, vectors_file):
 def sample(built):
     """What `make demo` runs."""
     return built("sample", "--preset", "sample")
+
+
+@pytest.fixture(scope="session")
+def folders(models, tmp_path_factory):
+    """Each of `models`, exported."""
+    base = tmp_path_factory.mktemp("exported")
+    for kind, model in models.items():
+        export.save(export.standalone(model), base / kind)
+    return {kind: base / kind for kind in models}
+
+
+@pytest.fixture
+def newsdesk():
+    """Runs a command in this process, and returns what it printed."""
+
+    def run(*arguments, stdin=None):
+        result = CliRunner().invoke(app, list(map(str, arguments)), stdin, catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    return run

@@ -2,17 +2,15 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import chain
-from json.encoder import encode_basestring
-from typing import TypeVar
 
 from newsdesk.escapes import for_terminal, sheet
 from newsdesk.messages import excerpt
-from newsdesk.model.replies import Column, Replies
+from newsdesk.model.json_lines import json_lines, rendered
+from newsdesk.model.replies import Replies
 
 LONGEST_SHOWN = 100
-Cell = TypeVar("Cell")
 
 
 def write_answers(blocks: Iterable[Replies], form: str) -> None:
@@ -25,7 +23,7 @@ def write_answers(blocks: Iterable[Replies], form: str) -> None:
 def _csv(answers: Replies, is_first: bool) -> str:
     columns = [*answers.inputs, *answers.outputs]
     cells = [column.values for column in answers.inputs]
-    rows = zip(*cells, *(_each(column, _cell) for column in answers.outputs), strict=True)
+    rows = zip(*cells, *(rendered(column, _cell) for column in answers.outputs), strict=True)
     return sheet([[column.name for column in columns], *rows] if is_first else rows)
 
 
@@ -34,16 +32,7 @@ def _cell(value: object) -> object:
 
 
 def _jsonl(answers: Replies, _: bool) -> str:
-    fields = []
-    for column in answers.inputs:
-        key = encode_basestring(column.name)
-        fields.append([f"{key}: {text}" for text in map(encode_basestring, column.values)])
-    for column in answers.outputs:
-        key = encode_basestring(column.name)
-        fields.append(
-            _each(column, lambda value, key=key: f"{key}: {json.dumps(value, ensure_ascii=False)}")
-        )
-    return "".join([f"{{{line}}}\n" for line in map(", ".join, zip(*fields, strict=True))])
+    return "".join([f"{line}\n" for line in json_lines(answers)])
 
 
 def _table(answers: Replies, is_first: bool) -> str:
@@ -52,7 +41,7 @@ def _table(answers: Replies, is_first: bool) -> str:
     for column in answers.outputs:
         width = max(column.width, len(column.name))
         header.append(for_terminal(column.name).ljust(width))
-        cells.append(_each(column, lambda value, width=width: _shown(value).ljust(width)))
+        cells.append(rendered(column, lambda value, width=width: _shown(value).ljust(width)))
     header.append(" | ".join(for_terminal(column.name) for column in answers.inputs))
     rows = map(" | ".join, zip(*(column.values for column in answers.inputs), strict=True))
     cells.append(
@@ -63,12 +52,6 @@ def _table(answers: Replies, is_first: bool) -> str:
     )
     lines = chain([header] if is_first else [], zip(*cells, strict=True))
     return "".join([f"{line}\n" for line in map("  ".join, lines)])
-
-
-def _each(column: Column, render: Callable[..., Cell]) -> list[Cell]:
-    """Labels and rounded confidences repeat, so each is rendered once."""
-    rendered = {value: render(value) for value in set(column.values)}
-    return [rendered[value] for value in column.values]
 
 
 def _shown(value: object) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from newsdesk import __version__
-from newsdesk.cli import explain, export, init, predict, review, scores, sweep
+from newsdesk.cli import explain, export, init, predict, review, scores, serve, sweep
 from newsdesk.errors import without_traceback
 from newsdesk.settings.paths import find_root
 
@@ -23,6 +23,7 @@ for command in (
     predict.predict,
     explain.explain,
     export.export,
+    serve.serve,
     review.review,
     scores.scores,
     sweep.sweep,

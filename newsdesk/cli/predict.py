@@ -2,17 +2,22 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from newsdesk.errors import NewsdeskError
 from newsdesk.escapes import for_terminal
 
+if TYPE_CHECKING:
+    from newsdesk.model.model import Model
+
 ModelName = Annotated[
     str, Argument(metavar="MODEL", help="A variant of this project, or a model's folder.")
 ]
 Checkpoint = Annotated[int | None, Option(metavar="EPOCH", help="Use the weights of this epoch.")]
+Top = Annotated[int | None, Option(min=1, metavar="K", help="Give the K likeliest labels.")]
+MinConfidence = Annotated[float, Option(min=0, max=1, help="Give no label below this.")]
 Names = list[str] | None
 
 
@@ -28,10 +33,8 @@ def predict(
         str | None, Option("--column", "--text", metavar="COLUMN", help="Its column of text.")
     ] = None,
     keep: Annotated[Names, Option(metavar="COLUMN", help="Copy this column to the output.")] = None,
-    top: Annotated[
-        int | None, Option(min=1, metavar="K", help="Give the K likeliest labels.")
-    ] = None,
-    min_confidence: Annotated[float, Option(min=0, max=1, help="Give no label below this.")] = 0.0,
+    top: Top = None,
+    min_confidence: MinConfidence = 0.0,
     form: Annotated[Literal["table", "csv", "jsonl"], Option("--format")] = "table",
     checkpoint: Checkpoint = None,
     header: Annotated[bool | None, Option(help="Whether the file has a header.")] = None,
@@ -72,8 +75,7 @@ def predict(
         )
     model = open_model(name, checkpoint)
     model = model if texts else with_merged_words(model, in_place=True)
-    if (abstention := model.decision.abstention) and abstention.shortfall:
-        print(for_terminal(abstention.shortfall), file=sys.stderr)
+    say_shortfall(model)
     reads = model.featurizer.reads
     if texts:
         blocks = iter([streams.argument_rows(texts, reads)])
@@ -89,3 +91,8 @@ def predict(
     else:
         blocks = streams.line_rows(sys.stdin.buffer, "Standard input", reads, encoding)
     write_answers((reply(model, block, top or 0, min_confidence) for block in blocks), form)
+
+
+def say_shortfall(model: "Model") -> None:
+    if (abstention := model.decision.abstention) and abstention.shortfall:
+        print(for_terminal(abstention.shortfall), file=sys.stderr)
