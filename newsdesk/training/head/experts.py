@@ -1,4 +1,4 @@
-"""The experts of one set of rows. Two learn epoch by epoch, and the others have a closed form."""
+"""The experts of one set of rows. Some learn epoch by epoch, and the others have a closed form."""
 
 from dataclasses import replace
 
@@ -17,44 +17,54 @@ from newsdesk.training.head.linear import Linear
 from newsdesk.training.learner import Learner
 
 BAYES_SCALE = 0.1  # n-grams are far from independent, so naive Bayes is too sure
+JOINT_SCALE = 0.4  # of the embedding, where it would otherwise drown the n-grams beside it
 CONSTANTS = 2  # the last experts: the prior's scores, and ones
 
 
 class Experts:
     def __init__(
-        self, task: Task, rows: Labelled, featurizer: Featurizer, settings: Training
+        self, task: Task, rows: Labelled, featurizer: Featurizer, settings: Training, joint: bool
     ) -> None:
+        """One learner sees no embedding, one no n-grams, and a `joint` one both."""
         inputs, span = rows.inputs, featurizer.span(Embeddings)
-        self.others = others = np.delete(np.arange(featurizer.dense_width), span)
-        unembedded = inputs._replace(dense=np.ascontiguousarray(inputs.dense[:, others]))
-        self.sparse = Learner(
-            task, replace(rows, inputs=unembedded), featurizer.sparse_width, settings
-        )
-        self.dense = Learner(task, replace(rows, inputs=dense_inputs(inputs.dense)), 0, settings)
+        ones = np.ones(featurizer.dense_width, np.float32)
+        others, shortened = np.delete(np.arange(len(ones)), span), ones.copy()
+        shortened[span] = JOINT_SCALE
+        # For each learner: its n-grams, its dense inputs, and the factor on each of those.
+        self.views: list[tuple[int, np.ndarray | slice, np.ndarray]] = [
+            (featurizer.sparse_width, others, ones[others]),
+            (0, slice(None), ones),
+        ]
+        if joint and featurizer.sparse_width:
+            self.views.append((featurizer.sparse_width, slice(None), shortened))
+        self.learners = []
+        for sparse, columns, factors in self.views:
+            seen = dense_inputs(inputs.dense[:, columns] * factors, inputs.known)
+            seen = seen._replace(sparse=inputs.sparse) if sparse else seen
+            self.learners.append(Learner(task, replace(rows, inputs=seen), sparse, settings))
 
-        solved = _solved(task, self.dense.examples._replace(inputs=inputs), featurizer)
+        solved = _solved(task, self.learners[0].examples._replace(inputs=inputs), featurizer)
         if not settings.bias:
             solved = [each._replace(bias=0 * each.bias) for each in solved]
-        if task.width(self.dense.loss) < len(task.outputs):
+        if task.width(self.learners[0].loss) < len(task.outputs):
             solved = [each.as_one_logit() for each in solved]
         self.solved = solved
 
     def step(self) -> None:
-        self.sparse.step()
-        self.dense.step()
+        for learner in self.learners:
+            learner.step()
 
     def finish(self) -> None:
-        self.sparse.finish()
-        self.dense.finish()
+        for learner in self.learners:
+            learner.finish()
 
     def layers(self) -> list[Linear]:
-        sparse, dense = self.sparse.network.tensors(), self.dense.network.tensors()
-        table = sparse["sparse"] if len(sparse["sparse"]) else None
-        return [
-            Linear(sparse["bias0"], sparse["weight0"], self.others, table),
-            Linear(dense["bias0"], dense["weight0"]),
-            *self.solved,
-        ]
+        found = []
+        for learner, (sparse, columns, factors) in zip(self.learners, self.views, strict=True):
+            tensors = learner.network.tensors()
+            table = tensors["sparse"] if sparse else None
+            found.append(Linear(tensors["bias0"], tensors["weight0"] * factors, columns, table))
+        return found + self.solved
 
 
 def _solved(task: Task, examples: Examples, featurizer: Featurizer) -> list[Linear]:

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -34,10 +35,16 @@ class MixedLearner(Learner):
     """
 
     def __init__(
-        self, task: Task, rows: Labelled, featurizer: Featurizer, settings: Training
+        self,
+        task: Task,
+        rows: Labelled,
+        featurizer: Featurizer,
+        settings: Training,
+        joint: bool = True,
     ) -> None:
         super().__init__(task, rows, featurizer.sparse_width, settings)
         self.rows, self.featurizer, self.loss = rows, featurizer, mixing_loss(self.loss)
+        self.new_experts = partial(Experts, task, settings=settings, joint=joint)
         inputs, targets, weights, used = self.examples
         is_cascade = settings.head == "cascade"
         self.views = [inputs, unembedded(featurizer, inputs)] if is_cascade else [inputs]
@@ -46,7 +53,7 @@ class MixedLearner(Learner):
         held = np.concatenate(folds)
         with one_blas_thread(), ThreadPoolExecutor(THREADS) as pool:
             scores = np.concatenate(list(pool.map(self._by_expert, folds)), axis=2)
-            final = pool.submit(Experts, task, rows, featurizer, settings)
+            final = pool.submit(self.new_experts, rows, featurizer)
             self.mix = fit_weights(self.loss, scores[0], targets[held], weights[held], CONSTANTS)
             self.experts = final.result()
         mixed, *first = self._mixed(scores)
@@ -71,7 +78,7 @@ class MixedLearner(Learner):
     def refit(self, rows: Labelled, featurizer: Featurizer) -> None:
         """Train the experts from the start on other inputs for the same rows. The mix stays."""
         with one_blas_thread():
-            self.experts = Experts(self.task, rows, featurizer, self.settings)
+            self.experts = self.new_experts(rows, featurizer)
         for _ in range(self.settings.epochs):
             self.experts.step()
         add_up(self.experts.layers(), self.mix, self.network)
@@ -95,7 +102,7 @@ class MixedLearner(Learner):
         """`(views, experts, held, outputs)`, from experts that are trained on the other rows."""
         used, sparse = self.examples.rows, self.rows.inputs.sparse
         kept = np.setdiff1d(used, held) if len(held) < len(used) else used
-        experts = Experts(self.task, replace(self.rows, rows=kept), self.featurizer, self.settings)
+        experts = self.new_experts(replace(self.rows, rows=kept), self.featurizer)
         for _ in range(self.settings.epochs):
             experts.step()
         if ngrams := self.featurizer.find(Ngrams):

@@ -45,9 +45,9 @@ class TunedLearner(Learner):
         self.embedded: Labelled | None = None  # the rows under the present adapters, once needed
 
         shared = {key: getattr(settings, key) for key in _OF_THE_HEAD}
-        self.head = MixedLearner(
-            task, rows, featurizer, replace(encoder_training(type(task)), device="cpu", **shared)
-        )
+        of_head = replace(encoder_training(type(task)), device="cpu", **shared)
+        # Beside embeddings that are tuned to these very rows, n-grams would have nothing to learn.
+        self.head = MixedLearner(task, rows, featurizer, of_head, joint=False)
         self.head.refit(rows, featurizer)
         self.network, self.loss = self.head.network, self.head.loss
 
