@@ -6,6 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 TUNED = {
     "lr": 0.5,
     "epoch": 25,
@@ -39,6 +41,14 @@ class FastText:
     def predict(self, texts: list[str]) -> list[str]:
         labels, _ = self.model.predict([_clean(text) for text in texts])
         return [each[0].removeprefix("__label__") for each in labels]
+
+    def probabilities(self, texts: list[str], tags: int) -> np.ndarray:
+        """`(rows, tags)`, for labels that are numbers."""
+        found = np.zeros((len(texts), tags))
+        answers = self.model.predict([_clean(text) for text in texts], k=-1)
+        for row, labels, values in zip(found, *answers, strict=True):
+            row[[int(label.removeprefix("__label__")) for label in labels]] = values
+        return found
 
 
 def svm() -> Any:

@@ -2,8 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from numbers import Number
 from pathlib import Path
 from typing import Any, Self
@@ -14,7 +13,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from newsdesk.cells import Columns, folded
-from newsdesk.corpus.stratify import TRAIN, VALID, grouped_split, text_groups
+from newsdesk.corpus.stratify import text_groups
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.block import Context, Documents
 from newsdesk.features.encoder.choice import named_encoder
@@ -24,7 +23,6 @@ from newsdesk.features.ngrams import NgramSettings
 from newsdesk.messages import listing
 from newsdesk.model import export
 from newsdesk.model.frames import as_table
-from newsdesk.model.model import Model
 from newsdesk.settings.check import check_section
 from newsdesk.settings.decision import DecisionSettings
 from newsdesk.settings.features import FeatureSet
@@ -38,23 +36,22 @@ from newsdesk.settings.recommended import (
 from newsdesk.settings.training import Training, training_conflicts
 from newsdesk.tasks.classes import Classes
 from newsdesk.tasks.labels import check_classes
+from newsdesk.tasks.tag_arrays import read_tags
+from newsdesk.tasks.task import Task
 from newsdesk.training.data import Data, labelled
-from newsdesk.training.examples import Labelled
-from newsdesk.training.fit import fit
 from newsdesk.training.promises import fit_abstaining
+from newsdesk.training.twins import fit_unsplit
 
-VALID_SHARE, MOST_VALID_ROWS = 0.1, 5000
-MOST_TWIN_ROWS = 2000  # of a tuned model
 _TEXT = Columns(("text",))
-_DEFAULTS = ngram_training(Classes)
+_UNSET = {"lr": None, "epochs": None, "rare_lift": None, "loss": "auto"}
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator):
     """The `ngrams` variant; `hybrid`, given a file of word `vectors`; or `encoder`, `tuned` or
     `cascade`, given an `encoder`: "auto", a hub name or a folder.
 
-    The other parameters are those of params.yaml; `lr` and `epochs` default to the variant's. To
-    calibrate a model that is tuned or has no encoder, `fit` trains a twin that holds rows out.
+    The other parameters are those of params.yaml; `lr`, `epochs`, `loss` and `rare_lift` default to
+    the variant's. The calibration and the tags' thresholds come from twins that hold rows out.
     """
 
     def __init__(
@@ -69,10 +66,10 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         max_features: int | None = None,
         lr: float | None = None,
         epochs: int | None = None,
-        loss: str | None = _DEFAULTS.loss,
-        weight_decay: float = _DEFAULTS.weight_decay,
+        loss: str | None = "auto",
+        weight_decay: float = Training.weight_decay,
         class_weights: str | dict[Any, float] | None = None,
-        rare_lift: float = _DEFAULTS.rare_lift,
+        rare_lift: float | None = None,
         calibrate: bool = True,
         precision: float | None = None,
         coverage: float | None = None,
@@ -96,55 +93,61 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         self.coverage = coverage
         self.seed = seed
 
-    def fit(self, X: Any, y: Any) -> Self:
-        features, training, decision = self._settings()
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """`y` has a label for each text, a list of tags for each, or a matrix of 0s and 1s."""
         self.__dict__.pop("feature_names_in_", None)
         if hasattr(X, "columns"):
             self.feature_names_in_ = np.array([_text_column(X)], object)
         table = as_table(self._texts(X), _TEXT)
-        classes, indices = _encode(y, len(table))
-        labels = [
-            each if isinstance(each, str | int | float) else str(each) for each in classes.tolist()
-        ]
-        task = Classes.of_indices("label", labels, indices)
-        texts, context = Documents(table, _TEXT), Context(len(classes), self._vectors())
+        form, targets = read_tags(y) or _read_classes(y)
+        if len(targets) != len(table):
+            raise NewsdeskError(f"There are {len(table):,} texts and {len(targets):,} labels.")
+        weights = None
+        if sample_weight is not None:
+            rows, weights = _weighed_rows(sample_weight, len(table))
+            table, targets = table.take(rows.tolist()), targets[rows]
+        task = form.task(targets)
+        features, training, decision = self._settings(type(task))
+
+        texts, context = Documents(table, _TEXT), Context(len(task.outputs), self._vectors())
         if self.encoder is not None:
             encoder = named_encoder(self.encoder, texts.texts)
             texts = replace(texts, embeddings=encoder.embed(texts.texts, cached=True))
             context = replace(context, encoder=encoder, names=embed_names(encoder, task.meanings))
         if decision != DecisionSettings():
             model = fit_abstaining(
-                task, texts, indices[:, None], features.blocks, context, training, decision
+                task, texts, targets, features.blocks, context, training, decision, weights
             )
-            self.model_ = export.with_merged_words(model, in_place=True)
             if (abstention := model.decision.abstention) and abstention.shortfall:
                 warnings.warn(abstention.shortfall, stacklevel=2)
-        elif self.encoder is None:
-            featurizer, inputs = fit_featurizer(texts, features.blocks, context)
-            data = Data(task, featurizer, Labelled(inputs, indices[:, None]))
-            self.model_ = _fit_with_twin(data, texts.texts, training)
         else:
             featurizer, inputs = fit_featurizer(texts, features.blocks, context)
-            rows = labelled(texts, inputs, indices[:, None], text_groups(texts.texts))
-            self.model_ = (_fit_tuned if self.tune else _fit_merged)(
-                Data(task, featurizer, rows), training
-            )
-        self.classes_ = classes
+            groups = text_groups(texts.texts)
+            data = Data(task, featurizer, labelled(texts, inputs, targets, groups, weights))
+            model = fit_unsplit(data, groups, training)
+        self.model_ = export.with_merged_words(model, in_place=True)
+        self.classes_, self.form_ = form.classes, form
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "model_")
         return self.model_.predict_proba(self._texts(X))
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Any) -> Any:
+        """In the form of the `y` that it was fitted on."""
         check_is_fitted(self, "model_")
-        return self.classes_[self.model_.decisions(self._texts(X))[:, 0]]
+        return self.form_.answers(self.model_.decisions(self._texts(X)))
 
-    def route(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+    def route(self, X: Any) -> tuple[Any, np.ndarray]:
         """What `predict` gives, and `(rows,)`: True where a row is handed off to a person."""
         check_is_fitted(self, "model_")
         predicted = self.model_.run(self._texts(X))
-        return self.classes_[predicted.decided[:, 0]], ~self.model_.decision.answers(predicted)
+        return self.form_.answers(predicted.decided), ~self.model_.decision.answers(predicted)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy; for tags, the micro-F1."""
+        check_is_fitted(self, "model_")
+        return self.form_.score(y, self.predict(X), sample_weight)
 
     def save(self, folder: str | Path) -> None:
         """Write a self-contained folder for `newsdesk.load` and `newsdesk predict`."""
@@ -155,19 +158,18 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.string = tags.input_tags.one_d_array = True
         tags.input_tags.two_d_array = False
+        tags.classifier_tags.multi_label = True
         return tags
 
-    def _settings(self) -> tuple[FeatureSet, Training, DecisionSettings]:
+    def _settings(self, task: type[Task]) -> tuple[FeatureSet, Training, DecisionSettings]:
         given = self.get_params()
         ngrams = {key: given.pop(key) for key in ("words", "characters", "max_features")}
         features: dict[str, Any] = {"needs": "split", "ngrams": ngrams}
         vectors, encoder, tune, cascade = map(given.pop, ("vectors", "encoder", "tune", "cascade"))
-        given = {
-            key: given[key]
-            for key in given
-            if key not in ("lr", "epochs") or given[key] is not None
-        }
-        defaults = _DEFAULTS
+        given = {key: each for key, each in given.items() if (key, each) not in _UNSET.items()}
+        if refused := [key for key in task.refused() if given.get(key) not in (None, 0, "none")]:
+            raise NewsdeskError(f"{refused[0]} does nothing for {task.kind}. Leave it out.")
+        defaults = ngram_training(task)
         if vectors is not None and encoder is not None:
             raise NewsdeskError("TextClassifier takes vectors or an encoder, not both.")
         if cascade and encoder is None:
@@ -182,7 +184,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             features |= {"needs": "vectors", "vectors": {"length": VECTOR_LENGTH}}
         if encoder is not None:
             features |= {"needs": "embeddings", "embeddings": {"length": EMBEDDING_LENGTH}}
-            defaults = tuned_training(Classes) if tune else encoder_training(Classes, cascade)
+            defaults = tuned_training(task) if tune else encoder_training(task, cascade)
         given["class_weights"] = self.class_weights or "none"
         if isinstance(self.class_weights, dict):
             given["class_weights"] = {str(key): each for key, each in self.class_weights.items()}
@@ -191,7 +193,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return (
             check_section(FeatureSet, features, name),
             check_section(Training, asdict(defaults) | given, name, training_conflicts),
-            check_section(DecisionSettings, wanted, name, lambda each: each.conflicts(Classes)),
+            check_section(DecisionSettings, wanted, name, lambda each: each.conflicts(task)),
         )
 
     def _texts(self, X: Any) -> Any:
@@ -221,41 +223,6 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return cached_store(Path(self.vectors).expanduser())
 
 
-def _fit_merged(data: Data, training: Training) -> Model:
-    return export.with_merged_words(fit(data, training).model, in_place=True)
-
-
-def _fit_with_twin(data: Data, texts: list[str], training: Training) -> Model:
-    def temperature() -> float:
-        share, rows = min(VALID_SHARE, MOST_VALID_ROWS / len(texts)), data.train
-        parts = grouped_split(rows.targets[:, 0], text_groups(texts), share, 0, training.seed)
-        return _twin_temperature(data, parts, training)
-
-    with ThreadPoolExecutor(1) as pool:
-        calibration = pool.submit(temperature if training.calibrate else lambda: 1.0)
-        return _calibrated(_fit_merged(data, training), calibration.result())
-
-
-def _twin_temperature(data: Data, parts: np.ndarray, training: Training) -> float:
-    kept, held = (replace(data.train, rows=np.flatnonzero(parts == at)) for at in (TRAIN, VALID))
-    return fit(replace(data, train=kept, holdout=held), training).model.decision.temperature
-
-
-def _calibrated(model: Model, temperature: float) -> Model:
-    return replace(model, decision=replace(model.decision, temperature=temperature))
-
-
-def _fit_tuned(data: Data, training: Training) -> Model:
-    """The twin takes as long for each row as the model, so it gets only a sample of many."""
-    model, rows = _fit_merged(data, training), data.train
-    if not training.calibrate:
-        return model
-    assert rows.groups is not None
-    share = min(1, MOST_TWIN_ROWS / len(rows.targets))
-    parts = grouped_split(rows.targets[:, 0], rows.groups, share / 5, 1 - share, training.seed)
-    return _calibrated(model, _twin_temperature(data, parts, training))
-
-
 def _text_column(frame: Any) -> Any:
     """Its only column, whatever the name, or else the one called text."""
     names = list(frame.columns)
@@ -279,14 +246,48 @@ def _are_numbers(values: Any) -> bool:
     )
 
 
-def _encode(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
-    """The sorted classes, in the type of `y`, and each row's index among them."""
+def _weighed_rows(sample_weight: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that count, and their weights with a mean of 1, so that `lr` keeps its meaning."""
+    try:
+        weights = np.broadcast_to(np.asarray_chkfinite(sample_weight, float), rows)
+    except (TypeError, ValueError):
+        raise NewsdeskError(f"sample_weight needs a number for each of {rows:,} texts.") from None
+    if (weights < 0).any() or not weights.any():
+        raise NewsdeskError("sample_weight needs a positive weight, and none below 0.")
+    kept = np.flatnonzero(weights)
+    return kept, (weights[kept] / weights[kept].mean()).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class _ClassArrays:
+    """As `TagArrays`, for one label a row."""
+
+    classes: np.ndarray  # sorted, and in the type of `y`
+
+    def task(self, targets: np.ndarray) -> Classes:
+        plain = (
+            each if isinstance(each, str | int | float) else str(each)
+            for each in self.classes.tolist()
+        )
+        return Classes.of_indices("label", list(plain), targets[:, 0])
+
+    def answers(self, decided: np.ndarray) -> np.ndarray:
+        return self.classes[decided[:, 0]]
+
+    def score(self, y: Any, said: Any, weights: Any) -> float:
+        from sklearn.metrics import accuracy_score
+
+        return float(accuracy_score(y, said, sample_weight=weights))
+
+
+def _read_classes(y: Any) -> tuple[_ClassArrays, np.ndarray]:
+    """With their targets."""
     is_nullable = hasattr(getattr(y, "dtype", None), "na_value")  # which NumPy would turn to floats
     labels = column_or_1d(
         np.array(y.tolist(), object if y.isna().any() else None) if is_nullable else y, warn=True
     )
-    if len(labels) != rows or not rows:
-        raise NewsdeskError(f"There are {rows:,} texts and {len(labels):,} labels.")
+    if not len(labels):
+        raise NewsdeskError("There are no labels to learn from.")
     listed = labels.tolist()
     try:
         classes = sorted(set(listed))
@@ -294,6 +295,7 @@ def _encode(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
         raise NewsdeskError("The labels are of several types, or some are missing.") from None
     if any(label != label for label in classes):
         raise NewsdeskError("Some labels are missing. Leave those rows out.")
-    check_classes("y", tuple(map(str, classes)), rows)
+    check_classes("y", tuple(map(str, classes)), len(labels))
     index = {label: at for at, label in enumerate(classes)}
-    return np.array(classes, labels.dtype), np.array([index[label] for label in listed])
+    targets = np.array([index[label] for label in listed])[:, None]
+    return _ClassArrays(np.array(classes, labels.dtype)), targets

@@ -9,7 +9,10 @@ BINS, _REACH = 256, 3.5  # even steps of asinh(score): fine near 0, and out to 1
 _EDGES = np.linspace(-_REACH, _REACH, BINS + 1)
 # How far a tag's own best threshold is thought to lie from the common one, in standard deviations
 # of the scores of true tags; and how much one more row that is found counts as evidence.
-LEEWAY, EVIDENCE = 0.25, 2.0
+LEEWAY, EVIDENCE = 0.2, 2.0
+# A tag whose true rows score low is expected to want a low threshold: by this share of the
+# difference, once it has well over this many rows.
+FOLLOWING, DOUBTFUL_ROWS = 0.5, 3
 OFFSET_PULL = 2.0  # of each tag's calibration toward the common one
 _SHARPNESS = (0.01, 100.0)
 
@@ -24,17 +27,29 @@ def histograms(scores: np.ndarray, marks: np.ndarray) -> np.ndarray:
 
 
 def fit_thresholds(counts: np.ndarray) -> np.ndarray:
-    """`(tags,)` scores. The common one is that of the best micro-F1.
+    """`(tags,)` scores, for the best sum of micro-F1 and macro-F1.
 
-    A tag moves from there toward its own best F1, as far as its rows give evidence. Averaging over
-    all nearly best places is steadier than taking the best one, and finds the middle of a gap.
+    A tag starts near the one threshold that suits all tags, and moves as far as its own rows give
+    evidence. Averaging over all nearly best places is steadier than taking the best one, and
+    finds the middle of a gap.
     """
-    edges, pooled = _EDGES[:-1], counts.sum(axis=1, keepdims=True)
-    if not pooled[0].any():
-        return np.zeros(counts.shape[1])
-    spread = max(float(np.cov(edges, fweights=pooled[0, 0], ddof=0)) ** 0.5, 0.1)
-    common = _expected_best(pooled, -(edges**2) / 2)
-    return np.sinh(_expected_best(counts, -(((edges - common) / (LEEWAY * spread)) ** 2) / 2))
+    hits, claimed = counts[..., ::-1].cumsum(axis=-1)[..., ::-1]  # above each edge
+    edges, actual, found = _EDGES[:-1], hits[:, :1], counts[0].sum(axis=0)
+    if not (total := actual.sum()):
+        return np.zeros(len(actual))
+    micro = 2 * hits.sum(axis=0) / (claimed.sum(axis=0) + total)
+    common = _mean_edge(EVIDENCE * total * micro - edges**2 / 2)
+
+    away = edges - np.average(edges, weights=found)
+    spread = max(np.average(away**2, weights=found) ** 0.5, 0.1)
+    own = (counts[0] * away).sum(axis=1, keepdims=True) / (actual + DOUBTFUL_ROWS)
+    prior = -(((edges - common - FOLLOWING * own) / (LEEWAY * spread)) ** 2) / 2
+
+    # Both gains are in rows. The second is micro-F1's to first order, and a common tag has a
+    # larger part in that than in macro-F1.
+    for_macro = actual * 2 * hits / np.maximum(claimed + actual, 1)
+    for_micro, part = hits - micro.max() * claimed / 2, actual / actual.mean()
+    return np.sinh(_mean_edge(prior + EVIDENCE * (for_macro + part * for_micro) / (1 + part)))
 
 
 def fit_calibration(counts: np.ndarray) -> tuple[float, np.ndarray]:
@@ -50,13 +65,9 @@ def fit_calibration(counts: np.ndarray) -> tuple[float, np.ndarray]:
     return 1 / sharpness, offsets / sharpness
 
 
-def _expected_best(counts: np.ndarray, log_prior: np.ndarray) -> np.ndarray:
-    """`(tags,)`: the mean edge, each weighed by its prior and by the F1 of the rows above it."""
-    hits, claimed = counts[..., ::-1].cumsum(axis=-1)[..., ::-1]
-    actual = hits[:, :1]
-    logs = log_prior + EVIDENCE * actual * 2 * hits / np.maximum(claimed + actual, 1)
-    weights = np.exp(logs - logs.max(axis=1, keepdims=True))
-    return (weights * _EDGES[:-1]).sum(axis=1) / weights.sum(axis=1)
+def _mean_edge(log_weights: np.ndarray) -> np.ndarray:
+    weights = np.exp(log_weights - log_weights.max(axis=-1, keepdims=True))
+    return (weights * _EDGES[:-1]).sum(axis=-1) / weights.sum(axis=-1)
 
 
 def _logistic(

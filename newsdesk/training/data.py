@@ -48,13 +48,20 @@ class Data:
 
 
 def featurized(
-    rows: Mapping[str, Documents], targets: Targets, settings: Mapping[str, Any], context: Context
+    rows: Mapping[str, Documents],
+    targets: Targets,
+    settings: Mapping[str, Any],
+    context: Context,
+    weights: np.ndarray | None = None,
 ) -> Data:
-    """`rows` and `targets` are as used: under folds, train has valid's rows too."""
+    """`rows` and `targets` are as used: under folds, train has valid's rows too.
+
+    `weights` are those of train's rows.
+    """
     train, answers = rows["train"], targets.parts["train"].targets
     groups = targets.parts["train"].groups
     featurizer, inputs = fit_featurizer(train, settings, context)
-    data = Data(targets.task, featurizer, labelled(train, inputs, answers, groups))
+    data = Data(targets.task, featurizer, labelled(train, inputs, answers, groups, weights))
     if targets.folds is None:
         valid = featurizer.transform(rows["valid"].table, rows["valid"].embeddings)
         part = targets.parts["valid"]
@@ -65,18 +72,23 @@ def featurized(
         own, inputs = fit_featurizer(rest, settings, context)
         held = train.take(places := np.flatnonzero(is_held))
         valid = labelled(held, own.transform(held.table, held.embeddings), answers[is_held])
-        kept = labelled(rest, inputs, answers[~is_held], groups[~is_held])
+        kept_weights = None if weights is None else weights[~is_held]
+        kept = labelled(rest, inputs, answers[~is_held], groups[~is_held], kept_weights)
         return Fold(own.bare(), kept, valid, places)
 
     return replace(data, folds=tuple(fold(targets.folds == at) for at in np.unique(targets.folds)))
 
 
 def labelled(
-    rows: Documents, inputs: Inputs, targets: np.ndarray, groups: np.ndarray | None = None
+    rows: Documents,
+    inputs: Inputs,
+    targets: np.ndarray,
+    groups: np.ndarray | None = None,
+    weights: np.ndarray | None = None,
 ) -> Labelled:
     """Rows that were embedded keep their texts, which fine-tuning reads."""
     texts = None if rows.embeddings is None else pack_texts(rows.texts)
-    return Labelled(inputs, targets, groups=groups, packed_texts=texts)
+    return Labelled(inputs, targets, groups=groups, weights=weights, packed_texts=texts)
 
 
 def inputs_under(featurizer: Featurizer, rows: Labelled) -> Inputs:

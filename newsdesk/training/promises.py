@@ -28,6 +28,7 @@ def fit_abstaining(
     context: Context,
     training: Training,
     wanted: DecisionSettings,
+    weights: np.ndarray | None = None,
 ) -> Model:
     """On out-of-fold answers for all rows, unless a tenth of them is plenty to hold out."""
     groups, everything = text_groups(rows.texts), np.arange(len(targets))
@@ -42,7 +43,9 @@ def fit_abstaining(
         folds = stratified_folds(strata, groups, FOLDS, training.seed, keys)
     parts = {name: Part(targets[at], keys[at], groups[at]) for name, at in places.items()}
     documents = {name: rows.take(at) for name, at in places.items()}
-    fitted = fit(featurized(documents, Targets(task, parts, folds), blocks, context), training)
+    weights = None if weights is None else weights[places["train"]]
+    data = featurized(documents, Targets(task, parts, folds), blocks, context, weights)
+    fitted = fit(data, training)
     held = HeldOut.of(
         task, fitted.valid, parts["valid"].targets, parts["valid"].groups, fitted.run.rows
     )

@@ -109,4 +109,8 @@ def test_tags_in_one_cell_go_from_init_to_predict(tmp_path):
     project = Project.init(tmp_path / "tags", "--data", CASES / "labels_joined.csv")
     project.dvc("repro", "evaluate@ngrams")
     done = project.run("newsdesk", "predict", "ngrams", "refund my invoice", "--format", "jsonl")
-    assert [json.loads(done.stdout)[tag] for tag in ("billing", "shipping")] == ["yes", "no"]
+    assert json.loads(done.stdout)["tags"][0] == "billing"
+    curves = (project.root / "plots/ngrams/curves.csv").read_text().splitlines()
+    last = dict(zip(curves[0].split(","), map(float, curves[-1].split(",")), strict=True))
+    assert last["valid_micro_f1"] == project.metrics("ngrams")["valid"]["micro_f1"]
+    assert (project.root / "plots/ngrams/charts/tags.png").exists()

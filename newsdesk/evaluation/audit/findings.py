@@ -68,7 +68,7 @@ def audit(split: Path, plan: AuditPlan, embedded: Embedded | None = None) -> Fin
     }
     held = Labelled(inputs["valid"], valid.targets)
     curve = learning_curve(probe, held if targets.folds is None else held.none(), train.groups)
-    predicted = probe.train().apply(inputs["test"])
+    predicted = probe.answers(None, held, Labelled(inputs["test"], test.targets))
 
     leakage: dict[str, float] = {f"same_{what}": int(rows.sum()) for what, rows in leaks.items()}
     subsets = {"": np.ones(len(test.targets), bool)} | {

@@ -1,6 +1,6 @@
 """Would more labels help? The score as the training rows double."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -44,11 +44,10 @@ def learning_curve(probe: Probe, valid: Labelled, groups: np.ndarray) -> Learnin
         rows[np.argsort(random.permutation(len(names))[groups[rows]], kind="stable")]
         for _ in range(draws)
     ]
-    metric = probe.task.ranking.key
+    metric, valid = probe.task.ranking.key, replace(valid, rows=held)
 
     def judged(chosen: np.ndarray) -> float:
-        predicted = probe.train(chosen).apply(valid.inputs)
-        return probe.task.score(predicted.take(held), valid.targets[held])[metric]
+        return probe.task.score(probe.answers(chosen, valid, valid), valid.targets[held])[metric]
 
     sizes = [len(rows) >> halvings for halvings in range(DOUBLINGS, -1, -1)]
     return LearningCurve(

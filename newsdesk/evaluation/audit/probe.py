@@ -21,7 +21,7 @@ from newsdesk.settings.recommended import (
     ngram_training,
 )
 from newsdesk.settings.training import Training
-from newsdesk.tasks.task import Task
+from newsdesk.tasks.task import Predicted, Task
 from newsdesk.training.data import Data
 from newsdesk.training.examples import Labelled
 from newsdesk.training.fit import fit
@@ -38,9 +38,22 @@ class Probe:
     settings: Training
 
     def train(self, rows: np.ndarray | None = None) -> Model:
-        return fit(
-            Data(self.task, self.featurizer, replace(self.data, rows=rows)), self.settings
-        ).model
+        data = Data(self.task, self.featurizer, replace(self.data, rows=rows))
+        return fit(data, self.settings).model
+
+    def answers(self, rows: np.ndarray | None, valid: Labelled, asked: Labelled) -> Predicted:
+        """By a model of those `rows`, with any thresholds from `valid`, which may be `asked`."""
+        model, task = self.train(rows), self.task
+
+        def scored(held: Labelled) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+            used = held.used
+            return model.scores(held.inputs, used), held.inputs.known[used], held.targets[used]
+
+        scores, known, targets = scored(valid)
+        decision = model.decision.tuned(task, scores, known, targets)
+        if asked is not valid:
+            return decision.apply(task, *scored(asked)[:2])
+        return decision.apply(task, scores, known, decision.crossed(task, scores, known, targets))
 
     def repeats(self, budget: int, most: int) -> int:
         """How often a job can be done for the price of training n-grams on `budget` rows."""
@@ -70,7 +83,7 @@ class Probe:
         scores = np.zeros((len(self.data.targets), found[0].shape[1]), np.float32)
         for rows, each in zip(folds, found, strict=True):
             scores[rows] += each
-        return scores / len(deals)
+        return np.divide(scores, len(deals), out=scores)
 
 
 def new_probe(

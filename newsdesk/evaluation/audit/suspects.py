@@ -1,9 +1,11 @@
 """Likely wrong labels: the training rows that models which never saw them dispute the most."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from newsdesk import limits
 from newsdesk.evaluation.audit.probe import Probe
 from newsdesk.features.inputs import dense_inputs
 from newsdesk.features.products import multiply, sum_by_class
@@ -36,6 +38,7 @@ def find_suspects(probe: Probe, groups: np.ndarray, folds: int) -> Suspects:
     deals = [random.permutation(len(names))[groups] % folds for _ in range(count)]
     gentle = replace(probe, settings=replace(probe.settings, lr=GENTLE * probe.settings.lr))
     scores = gentle.out_of_fold(deals)
+    blocks = -(-scores.size // limits.TRAIN_SCORES)
 
     if "bayes" in task.opinions and probe.featurizer.sparse_width and not probe.is_mixed:
         # Naive Bayes weighs each row alike, and so makes other mistakes than a margin does.
@@ -46,11 +49,30 @@ def find_suspects(probe: Probe, groups: np.ndarray, folds: int) -> Suspects:
             Decision(),
         )
     else:
-        decision = Decision().calibrated(task, scores, known, targets)
-    predicted = decision.apply(task, scores, known)
-    doubt, disputed = task.doubts(predicted, targets)
+        sample = scores[::blocks], known[::blocks], targets[::blocks]
+        decision = Decision().tuned(task, *sample).calibrated(task, *sample)
+
+    def judged(at: int) -> tuple[np.ndarray, ...]:
+        predicted = decision.apply(task, scores[at::blocks], known[at::blocks])
+        doubts = task.doubts(predicted, targets[at::blocks])
+        return *doubts, *predicted._replace(outputs=predicted.outputs.astype(np.float32))
+
+    doubt, disputed, *answers = _interleaved(judged, blocks, len(targets))
     order = np.argsort(-doubt, kind="stable")
-    return Suspects(order[(disputed & known)[order]], predicted)
+    return Suspects(order[(disputed & known)[order]], Predicted(*answers))
+
+
+def _interleaved(
+    work: Callable[[int], tuple[np.ndarray, ...]], blocks: int, rows: int
+) -> list[np.ndarray]:
+    """`work(at)` gives arrays for the rows `at::blocks`. One block at a time bounds the memory."""
+    whole: list[np.ndarray] = []
+    for at in range(blocks):
+        found = work(at)
+        whole = whole or [np.empty((rows, *each.shape[1:]), each.dtype) for each in found]
+        for array, each in zip(whole, found, strict=True):
+            array[at::blocks] = each
+    return whole
 
 
 def _naive_bayes(probe: Probe, folds: np.ndarray) -> np.ndarray:

@@ -129,7 +129,7 @@ class TagScores:
     @property
     def caption(self) -> str:
         some = f"the {len(self.shown)} commonest of {self.tags:,} tags, "
-        return f"{some if len(self.shown) < self.tags else ''}with each tag's rows"
+        return f"{some if len(self.shown) < self.tags else ''}rows in brackets"
 
     def labels(self) -> list[str]:
         names = zip(short(list(self.shown))[0], self.shown.values(), strict=True)

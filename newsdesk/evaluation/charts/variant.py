@@ -75,20 +75,15 @@ def _roc_and_precision(
         for name, curve in curves:
             [label], _ = short([name])
             areas = curve.scores()
-            roc.plot(
-                curve.false_positive_rate,
-                curve.recall,
-                label=f" {label}: area {areas['roc_auc']:.3f}",
-            )
-            label = f" {label}: average {areas['average_precision']:.3f}"
-            precision.step(curve.recall, curve.precision, where="pre", label=label)
+            label = f" {label}: {areas['roc_auc']:.3f}, {areas['average_precision']:.3f}"
+            roc.plot(curve.false_positive_rate, curve.recall, label=label)
+            precision.step(curve.recall, curve.precision, where="pre")
         roc.plot([0, 1], [0, 1], color=GREY, linestyle=":", linewidth=1)
         roc.set(title="ROC", xlabel="false positive rate", ylabel="true positive rate")
         precision.set(
             title="precision and recall", xlabel="recall", ylabel="precision", ylim=(-0.05, 1.05)
         )
-        roc.legend(loc="lower right")
-        precision.legend(loc="lower left")
+        roc.legend(loc="lower right", title="area, average precision")
 
 
 def _predicted_against_actual(

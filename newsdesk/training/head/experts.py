@@ -43,7 +43,9 @@ class Experts:
             seen = seen._replace(sparse=inputs.sparse) if sparse else seen
             self.learners.append(Learner(task, replace(rows, inputs=seen), sparse, settings))
 
-        solved = _solved(task, self.learners[0].examples._replace(inputs=inputs), featurizer)
+        solved = _solved(
+            task, self.learners[0].examples._replace(inputs=inputs), featurizer, rows.weights
+        )
         if not settings.bias:
             solved = [each._replace(bias=0 * each.bias) for each in solved]
         if task.width(self.learners[0].loss) < len(task.outputs):
@@ -67,13 +69,17 @@ class Experts:
         return found + self.solved
 
 
-def _solved(task: Task, examples: Examples, featurizer: Featurizer) -> list[Linear]:
+def _solved(
+    task: Task, examples: Examples, featurizer: Featurizer, weights: np.ndarray | None
+) -> list[Linear]:
     inputs, targets, _, rows = examples
     span, indicators = featurizer.span(Embeddings), task.indicators(targets[rows])
     values, zeros = inputs.dense[rows, span], np.zeros(len(task.outputs), np.float32)
     center = values.mean(axis=0)
     values -= center
     block = featurizer.find(Embeddings)
+    if weights is not None:
+        indicators = indicators * weights[rows, None]
     directions = discriminants(values, indicators, block.names if block else None)
     found = [Linear(-each @ center, each, span) for each in directions]
     if "bayes" in task.opinions and featurizer.sparse_width:

@@ -19,7 +19,7 @@ from newsdesk.training.blas import one_blas_thread
 from newsdesk.training.examples import Labelled
 from newsdesk.training.head.experts import CONSTANTS, Experts
 from newsdesk.training.head.linear import add_up
-from newsdesk.training.head.mixing import fit_cascade, fit_weights, mixing_loss
+from newsdesk.training.head.mixing import fit_cascade, fit_mix, mixing_loss
 from newsdesk.training.learner import Learner
 from newsdesk.training.losses import mean_loss
 
@@ -43,7 +43,7 @@ class MixedLearner(Learner):
         joint: bool = True,
     ) -> None:
         super().__init__(task, rows, featurizer.sparse_width, settings)
-        self.rows, self.featurizer, self.loss = rows, featurizer, mixing_loss(self.loss)
+        self.rows, self.featurizer = rows, featurizer
         self.new_experts = partial(Experts, task, settings=settings, joint=joint)
         inputs, targets, weights, used = self.examples
         is_cascade = settings.head == "cascade"
@@ -54,8 +54,9 @@ class MixedLearner(Learner):
         with one_blas_thread(), ThreadPoolExecutor(THREADS) as pool:
             scores = np.concatenate(list(pool.map(self._by_expert, folds)), axis=2)
             final = pool.submit(self.new_experts, rows, featurizer)
-            self.mix = fit_weights(self.loss, scores[0], targets[held], weights[held], CONSTANTS)
+            self.mix = fit_mix(self.loss, scores[0], targets[held], weights[held], CONSTANTS)
             self.experts = final.result()
+        self.loss = mixing_loss(self.loss)
         mixed, *first = self._mixed(scores)
         if is_cascade:
             self.cascade, mixed = fit_cascade(task, first[0], mixed, targets[held])

@@ -19,6 +19,21 @@ def mixing_loss(loss: Loss) -> Loss:
     return smooth.get(loss, loss)
 
 
+def fit_mix(
+    loss: Loss, scores: np.ndarray, targets: np.ndarray, weights: np.ndarray, constants: int
+) -> np.ndarray:
+    """`fit_weights` for experts that were trained under `loss`. The last gives every score a 1.
+
+    Tags are mixed under their hinge, which serves the rare ones better, and then made logits.
+    """
+    if loss != "binary_hinge":
+        return fit_weights(mixing_loss(loss), scores, targets, weights, constants)
+    mix = fit_weights(loss, scores, targets, weights, constants)
+    line = np.stack([np.tensordot(mix.astype(np.float32), scores, 1), scores[-1]])
+    slope, offset = fit_weights(mixing_loss(loss), line, targets, weights, 1)
+    return slope * mix + offset * np.eye(len(mix))[-1]
+
+
 def fit_weights(
     loss: Loss, scores: np.ndarray, targets: np.ndarray, weights: np.ndarray, constants: int = 0
 ) -> np.ndarray:

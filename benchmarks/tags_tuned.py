@@ -1,0 +1,9 @@
+"""`tuned` on GoEmotions. It is a section of its own since it takes long."""
+
+from benchmarks.measure import table
+from benchmarks.tags import HEADER, emotions_project, scores
+
+
+def run() -> str:
+    root = emotions_project("tags-tuned", "--variant=tuned", "--set=models.tuned.epochs=1")
+    return table(HEADER, [["`tuned`, one epoch of its usual three", *scores(root, "tuned")]])

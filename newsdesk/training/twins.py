@@ -1,0 +1,73 @@
+"""A model from rows that come with no split. Its Decision is that of twins which hold some out."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+
+from newsdesk.corpus.stratify import TRAIN, VALID, grouped_split, stratified_folds
+from newsdesk.features.ngrams import Ngrams
+from newsdesk.model.decision import Decision
+from newsdesk.model.model import Model
+from newsdesk.settings.training import Training
+from newsdesk.training.data import Data
+from newsdesk.training.fit import fit
+
+HELD_SHARE, ENOUGH_ROWS, FOLDS = 0.1, 5000, 5
+MOST_TUNED_ROWS = 2000  # a tuned twin takes as long for each row as the model, so it gets a sample
+
+
+def fit_unsplit(data: Data, groups: np.ndarray, training: Training) -> Model:
+    needs_decision = (training.calibrate or data.task.has_thresholds) and groups.any()
+    if not needs_decision or training.head in ("mixed", "cascade"):  # which has folds of its own
+        return fit(data, training).model
+    share = min(HELD_SHARE, ENOUGH_ROWS / len(groups))
+    if training.head == "tuned":
+        sample = min(1, MOST_TUNED_ROWS / len(groups))
+        if sample < 1 and data.task.has_thresholds:  # a smaller twin's would not suit the model
+            return _holding_out(data, groups, share, 0, training)
+        twin = _holding_out(data, groups, sample / FOLDS, 1 - sample, training)
+        return _deciding(fit(data, training).model, twin.decision)
+
+    def decision() -> Decision:
+        if data.task.has_thresholds:
+            return _out_of_fold(data, groups, training)
+        return _holding_out(data, groups, share, 0, training).decision
+
+    with ThreadPoolExecutor(1) as pool:
+        found = pool.submit(decision)
+        return _deciding(fit(data, training).model, found.result())
+
+
+def _deciding(model: Model, decision: Decision) -> Model:
+    return replace(model, decision=replace(decision, lifts=model.decision.lifts))
+
+
+def _holding_out(
+    data: Data, groups: np.ndarray, share: float, unused: float, training: Training
+) -> Model:
+    rows = data.train
+    parts = grouped_split(rows.targets[:, 0].astype(int), groups, share, unused, training.seed)
+    kept, held = (replace(rows, rows=np.flatnonzero(parts == at)) for at in (TRAIN, VALID))
+    return fit(replace(data, train=kept, holdout=held), training).model
+
+
+def _out_of_fold(data: Data, groups: np.ndarray, training: Training) -> Decision:
+    """Thresholds need more rows than a temperature, so small data gets a twin for each fold."""
+    task, rows, ngrams = data.task, data.train, data.featurizer.find(Ngrams)
+
+    def answered(held: np.ndarray) -> np.ndarray:
+        kept, inputs = np.setdiff1d(rows.used, held), rows.inputs
+        twin = fit(replace(data, train=replace(rows, rows=kept)), training).model
+        if ngrams:  # words that only the held rows have would dilute their scores
+            inputs = inputs._replace(sparse=ngrams.as_if_fitted_on(inputs.sparse, kept))
+        return twin.scores(inputs, held)
+
+    count, keys = max(FOLDS, len(groups) // ENOUGH_ROWS), rows.used.astype(np.uint64)
+    dealt = stratified_folds(rows.targets[:, 0].astype(int), groups, count, training.seed, keys)
+    needed = np.unique(dealt)[: -(-ENOUGH_ROWS * count // len(groups))]
+    folds = [np.flatnonzero(dealt == fold) for fold in needed]
+    scores, held = np.concatenate(list(map(answered, folds))), np.concatenate(folds)
+    answers = scores, rows.inputs.known[held], rows.targets[held]
+    decision = Decision().tuned(task, *answers)
+    return decision.calibrated(task, *answers) if training.calibrate else decision
