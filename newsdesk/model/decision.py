@@ -16,7 +16,9 @@ class Decision:
     temperature: float = 1.0
     lifts: tuple[float, ...] = ()  # added to the scores, in favour of rare classes
     thresholds: tuple[float, ...] = ()  # the score past which each tag is given
-    offsets: tuple[float, ...] = ()  # of each tag's calibration. They change no answer
+    # From each tag's score to its logit. Like the temperature, they change no answer.
+    slopes: tuple[float, ...] = ()
+    intercepts: tuple[float, ...] = ()
     abstention: Abstention | None = None
 
     def apply(
@@ -39,8 +41,8 @@ class Decision:
         return decided
 
     def logits(self, task: Task, scores: np.ndarray) -> np.ndarray:
-        moved = _moved(self._lifted(scores), self.offsets)
-        return task.logits(moved.astype(np.float64) / self.temperature)
+        scaled = self._lifted(scores).astype(np.float64) / self.temperature
+        return task.logits(scaled * self.slopes + self.intercepts if self.slopes else scaled)
 
     def least_probabilities(self, task: Task) -> np.ndarray:
         """The thresholds as outputs."""
@@ -86,13 +88,15 @@ class Decision:
         rows = known & task.learnable(targets)
         if not rows.any():
             return self
-        temperature, offsets = task.calibration(self._lifted(scores[rows]), targets[rows])
-        return replace(self, temperature=temperature, offsets=_stored(offsets))
+        found = task.calibration(self._lifted(scores[rows]), targets[rows])
+        slopes, intercepts = _stored(found.slopes), _stored(found.intercepts)
+        return replace(self, temperature=found.temperature, slopes=slopes, intercepts=intercepts)
 
     def is_sound(self, width: int) -> bool:
-        vectors = self.lifts, self.thresholds, self.offsets
+        vectors = self.lifts, self.thresholds, self.slopes, self.intercepts
         are_whole = all(len(each) in (0, width) and np.isfinite(each).all() for each in vectors)
-        return are_whole and 0 < self.temperature < math.inf
+        has_lines = len(self.slopes) == len(self.intercepts)
+        return are_whole and has_lines and 0 < self.temperature < math.inf
 
     def _lifted(self, scores: np.ndarray) -> np.ndarray:
         return _moved(scores, self.lifts)

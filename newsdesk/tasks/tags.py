@@ -23,7 +23,7 @@ from newsdesk.tasks.labels import (
     readable_names,
 )
 from newsdesk.tasks.metrics import DIGITS, MACRO_F1, MICRO_F1
-from newsdesk.tasks.task import Cells, Field, Parsed, Predicted, Recipe
+from newsdesk.tasks.task import Calibration, Cells, Field, Parsed, Predicted, Recipe
 from newsdesk.tasks.thresholds import fit_calibration, fit_thresholds, histograms
 
 ROWS = 3  # the last statistic of a tally
@@ -153,8 +153,8 @@ class Tags(Choices):
     def temperature(self, scores: np.ndarray, targets: np.ndarray) -> float:
         return super().temperature(scores.reshape(-1, 1), self.marks(targets).reshape(-1, 1))
 
-    def calibration(self, scores: np.ndarray, targets: np.ndarray) -> tuple[float, np.ndarray]:
-        return fit_calibration(histograms(scores, self.marks(targets)))
+    def calibration(self, scores: np.ndarray, targets: np.ndarray) -> Calibration:
+        return Calibration(1.0, *fit_calibration(histograms(scores, self.marks(targets))))
 
     def thresholds(self, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
         return fit_thresholds(histograms(scores, self.marks(targets)))

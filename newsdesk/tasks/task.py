@@ -49,6 +49,12 @@ class Predicted(NamedTuple):
         return Predicted(*(each[rows] for each in self))
 
 
+class Calibration(NamedTuple):
+    temperature: float
+    slopes: np.ndarray = np.zeros(0)  # (width,), where each score has a line of its own
+    intercepts: np.ndarray = np.zeros(0)
+
+
 class Field(NamedTuple):
     """A column of `newsdesk predict`'s output."""
 
@@ -208,9 +214,8 @@ class Task(Tagged):
         """What calibrates the scores of learnable, held-out rows."""
         return 1.0
 
-    def calibration(self, scores: np.ndarray, targets: np.ndarray) -> tuple[float, np.ndarray]:
-        """The temperature, and any `(width,)` offsets that go with it."""
-        return self.temperature(scores, targets), np.zeros(0)
+    def calibration(self, scores: np.ndarray, targets: np.ndarray) -> Calibration:
+        return Calibration(self.temperature(scores, targets))
 
     def thresholds(self, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """What each score must pass, from held-out rows. Empty if scores only compete."""

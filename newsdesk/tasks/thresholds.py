@@ -13,8 +13,9 @@ LEEWAY, EVIDENCE = 0.2, 2.0
 # A tag whose true rows score low is expected to want a low threshold: by this share of the
 # difference, once it has well over this many rows.
 FOLLOWING, DOUBTFUL_ROWS = 0.5, 3
-OFFSET_PULL = 2.0  # of each tag's calibration toward the common one
-_SHARPNESS = (0.01, 100.0)
+# How hard the slope and the intercept of each tag's calibration are drawn to the common ones.
+PULLS = (3.0, 2.0)
+_FLATTEST = 0.01  # so that a higher score is always a likelier tag
 
 
 def histograms(scores: np.ndarray, marks: np.ndarray) -> np.ndarray:
@@ -52,17 +53,21 @@ def fit_thresholds(counts: np.ndarray) -> np.ndarray:
     return np.sinh(_mean_edge(prior + EVIDENCE * (for_macro + part * for_micro) / (1 + part)))
 
 
-def fit_calibration(counts: np.ndarray) -> tuple[float, np.ndarray]:
-    """Platt's scaling: one temperature, and `(tags,)` offsets for the scores."""
+def fit_calibration(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Platt's scaling: `(tags,)` slopes and intercepts, from scores to logits."""
     yes, every = counts.astype(np.float64)
     # Platt's doubt about each label keeps the answer finite when every row is right.
     found, others = yes.sum(), (every - yes).sum()
     yes = yes * (found + 1) / (found + 2) + (every - yes) / (others + 2)
-    sharpness, common = _logistic(
-        yes.sum(axis=0)[None], every.sum(axis=0)[None], 1.0, np.zeros(1), 0.01
+    scores = np.sinh((_EDGES[1:] + _EDGES[:-1]) / 2)
+    [slope], [intercept] = _line(
+        scores, yes.sum(axis=0)[None], every.sum(axis=0)[None], (0.01, 0.01)
     )
-    sharpness, offsets = _logistic(yes, every, sharpness, common.repeat(len(yes)), OFFSET_PULL)
-    return 1 / sharpness, offsets / sharpness
+    # A tag's own line turns about the common logit of a typical true row.
+    logits = slope * scores + intercept
+    pivot = logits @ yes.sum(axis=0) / max(yes.sum(), 1e-9)
+    turns, shifts = _line(logits - pivot, yes, every, PULLS, pivot)
+    return turns * slope, turns * (intercept - pivot) + shifts
 
 
 def _mean_edge(log_weights: np.ndarray) -> np.ndarray:
@@ -70,30 +75,29 @@ def _mean_edge(log_weights: np.ndarray) -> np.ndarray:
     return (weights * _EDGES[:-1]).sum(axis=-1) / weights.sum(axis=-1)
 
 
-def _logistic(
-    yes: np.ndarray, every: np.ndarray, slope: float, start: np.ndarray, pull: float
-) -> tuple[float, np.ndarray]:
-    """One slope and an intercept for each tag, pulled toward `start`, by Newton's method."""
-    scores, intercepts = np.sinh((_EDGES[1:] + _EDGES[:-1]) / 2), start
+def _line(
+    x: np.ndarray, yes: np.ndarray, every: np.ndarray, pulls: tuple[float, float], level: float = 0
+) -> np.ndarray:
+    """`(2, tags)` slopes and intercepts, drawn toward 1 and `level`, by Newton's method."""
+    start, terms = np.array([1.0, level]), np.stack([x, np.ones(len(x))])
+    squares = terms[:, None] * terms
 
-    def loss(slope: float, intercepts: np.ndarray) -> float:
-        logits = slope * scores + intercepts[:, None]
-        misfit = (every * np.logaddexp(0, logits) - yes * logits).sum()
-        return float(misfit + pull * ((intercepts - start) ** 2).sum() / 2)
+    def losses(lines: np.ndarray) -> np.ndarray:
+        logits = np.einsum("tk,kb->tb", lines, terms)
+        misfit = (every * np.logaddexp(0, logits) - yes * logits).sum(axis=1)
+        return misfit + ((lines - start) ** 2 * pulls).sum(axis=1) / 2
 
-    least = loss(slope, intercepts)
-    for _ in range(50):
-        chance = (1 + np.tanh((slope * scores + intercepts[:, None]) / 2)) / 2
-        excess, weight = every * chance - yes, every * chance * (1 - chance)
-        gradient = excess.sum(axis=1) + pull * (intercepts - start)
-        own, cross = weight.sum(axis=1) + pull, (weight * scores).sum(axis=1)
-        curvature = (weight * scores**2).sum() - (cross**2 / own).sum()
-        turn = ((excess * scores).sum() - (cross * gradient / own).sum()) / max(curvature, 1e-9)
-        turn = slope - float(np.clip(slope - turn, *_SHARPNESS))
-        shift = (gradient - cross * turn) / own
-        tries = ((slope - turn / 2**at, intercepts - shift / 2**at) for at in range(12))
-        better = next((each for each in tries if loss(*each) < least * (1 - 1e-7)), None)
-        if better is None:
+    lines, reach = np.tile(start, (len(yes), 1)), np.ones((len(yes), 1))
+    least = losses(lines)
+    for _ in range(100):
+        chance = (1 + np.tanh(np.einsum("tk,kb->tb", lines, terms) / 2)) / 2
+        gradient = np.einsum("tb,kb->tk", every * chance - yes, terms) + (lines - start) * pulls
+        curvature = np.einsum("tb,jkb->tjk", every * chance * (1 - chance), squares)
+        step = reach * np.linalg.solve(curvature + np.diag(pulls), gradient[..., None])[..., 0]
+        if np.abs(step).max() < 1e-4:
             break
-        (slope, intercepts), least = better, loss(*better)
-    return slope, intercepts
+        tried = np.maximum(lines - step, [_FLATTEST, -np.inf])
+        is_better = ((found := losses(tried)) < least)[:, None]
+        lines, least = np.where(is_better, tried, lines), np.minimum(found, least)
+        reach = np.where(is_better, np.minimum(2 * reach, 1), reach / 4)
+    return lines.T

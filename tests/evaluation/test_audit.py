@@ -1,4 +1,5 @@
 import csv
+import json
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from newsdesk.settings.audit import Audit, AuditPlan
 from newsdesk.settings.corpus import Corpus
 from newsdesk.settings.splitting import Split
 from newsdesk.tables.clean import write_csv
+from tests.tagged import tagged
 
 
 @pytest.fixture
@@ -94,3 +96,17 @@ def test_a_mistyped_number_leads_the_suspects_and_more_labels_would_not_help(aud
     findings, rows = audited(table, task="regression", numeric=("x",))
     assert [row["x"] for row in rows] == [table["x"][7]]
     assert findings.curve.answer().startswith("More labels may not help")
+
+
+def test_wrong_tags_are_disputed_and_a_tag_that_cannot_be_learnt_is_not(audited):
+    texts, lists = tagged(600)
+    wrong = set(range(0, 600, 30))
+    lists = [
+        [*(set(tags) ^ ({"bugs"} if row in wrong else set())), *(["luck"] if row % 7 < 3 else [])]
+        for row, tags in enumerate(lists)
+    ]
+    texts = [f"{text} {row}" for row, text in enumerate(texts)]
+    _, rows = audited({"text": texts, "label": list(map(json.dumps, lists))}, task="multilabel")
+    disputed = {int(row["text"].split()[-1]) for row in rows if "wrong" in row["finding"]}
+    assert len(disputed & wrong) >= 16
+    assert len(disputed - wrong) <= 6

@@ -71,6 +71,31 @@ def test_a_format_1_project_keeps_its_models_rows_and_edits(release, table, tmp_
         assert part["rows"]["shared"] == part["rows"]["before"] > 0, name
 
 
+def test_a_format_1_project_of_tags_keeps_its_rows_and_is_judged(release, table, tmp_path):
+    columns = {name: table[name] for name in ("text", "health", "long")}
+    write_csv(Table(columns), tmp_path / "rows.csv")
+    options = "--label=health", "--label=long", "--set=models={ngrams: {features: tfidf}}"
+    run("newsdesk", "init", "project", "--data=rows.csv", *options, cwd=tmp_path, **release)
+    project = Project(tmp_path / "project")
+    project.dvc("repro", "evaluate@ngrams", **release)
+    project.commit()
+    scores = project.metrics("ngrams")["test"]
+    parts = {path.name: path.read_bytes() for path in project.root.glob("data/split/*.csv")}
+
+    assert "with one line for each row" in project.run("newsdesk", "pin").stdout
+    assert "actual_tags" in (project.root / "plots/ngrams/predictions.csv").read_text()
+    project.run("newsdesk", "export", "ngrams", tmp_path / "model")
+    exported = newsdesk.load(tmp_path / "model").about["scores"]["test"]
+    assert {key: exported[key] for key in scores} == pytest.approx(scores, abs=1e-4)
+
+    project.dvc("repro", "evaluate@ngrams")
+    assert {path.name: path.read_bytes() for path in project.root.glob("data/split/*.csv")} == parts
+    test = review(project)["parts"]["test"]
+    assert test["paired"]
+    assert (test["rows"]["shared"], test["rows"]["relabelled"]) == (test["rows"]["before"], 0)
+    assert test["before"]["macro_f1"] == pytest.approx(scores["macro_f1"], abs=1e-4)
+
+
 @pytest.mark.parametrize("has_run", [True, False])
 def test_a_format_1_project_gets_a_table_that_dvc_leaves_alone(release, tmp_path, has_run):
     run("newsdesk", "init", "old", "--data", HEADLINES, "--label=CATEGORY", cwd=tmp_path, **release)

@@ -38,11 +38,9 @@ def test_a_gap_is_cut_near_its_middle():
 
 def test_calibration_finds_the_probabilities_that_made_the_tags():
     random = np.random.default_rng(0)
-    scores, offsets = random.standard_normal((30_000, 3)), np.array([-1.0, -0.5, 0.2])
-    marks = random.random(scores.shape) < expit((scores + offsets) / 0.4)
-    temperature, found = fit_calibration(histograms(scores, marks))
-    assert temperature == pytest.approx(0.4, rel=0.03)
-    np.testing.assert_allclose(found, offsets, atol=0.03)
+    scores, lines = random.standard_normal((30_000, 3)), np.array([[1, 2, 3.5], [-2, -1, 0.5]])
+    marks = random.random(scores.shape) < expit(scores * lines[0] + lines[1])
+    np.testing.assert_allclose(fit_calibration(histograms(scores, marks)), lines, atol=0.1)
 
 
 @pytest.mark.parametrize("score", [0.0, 1e30, -1e30])
@@ -50,6 +48,6 @@ def test_calibration_finds_the_probabilities_that_made_the_tags():
 def test_degenerate_rows_give_finite_answers(score, marks):
     marks = np.array(marks, bool)
     counts = histograms(np.full(marks.shape, score, np.float32), marks)
-    temperature, offsets = fit_calibration(counts)
-    assert np.isfinite([*fit_thresholds(counts), *offsets]).all()
-    assert 0 < temperature <= 100
+    slopes, intercepts = fit_calibration(counts)
+    assert np.isfinite([*fit_thresholds(counts), *slopes, *intercepts]).all()
+    assert (slopes > 0).all()

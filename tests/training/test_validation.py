@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.metrics import f1_score
 
 from newsdesk.cells import Columns, Table
 from newsdesk.corpus.parts import Part, Targets
@@ -13,6 +14,8 @@ from newsdesk.features.featurizer import fit_featurizer
 from newsdesk.features.ngrams import NgramSettings
 from newsdesk.settings.recommended import baseline_training, column_training, ngram_training
 from newsdesk.tasks.classes import Classes
+from newsdesk.tasks.tag_sets import places_of, targets_of
+from newsdesk.tasks.tags import Tags
 from newsdesk.training.checkpoints import Checkpoints
 from newsdesk.training.data import Data, featurized
 from newsdesk.training.examples import Labelled
@@ -69,6 +72,44 @@ def test_the_curves_at_the_kept_epoch_are_the_models_scores(headlines, tmp_path,
     assert epoch.train_accuracy == np.mean(
         model.apply(data.train.inputs).decided == data.train.targets
     )
+
+
+def tagged_data(texts, marks, folded=True):
+    rows, targets = np.arange(len(texts)), targets_of(places_of(marks))
+    task = Tags.of_targets(tuple("betm"), targets[:150])
+    chosen = dict(zip(("train", "valid"), np.split(rows, [len(rows) * 3 // 4]), strict=True))
+    parts = {name: Part(targets[each], each, each) for name, each in chosen.items()}
+    used = Targets(task, parts, rows % 5 if folded else None).as_used()
+    named = {name: documents(texts).take(part.keys) for name, part in used.parts.items()}
+    return featurized(named, used, NGRAMS, Context(marks.shape[1]))
+
+
+@pytest.mark.parametrize("folded", [True, False])
+@pytest.mark.parametrize("select", ["best", "last"])
+def test_the_curves_of_tags_end_at_the_micro_f1(headlines, tmp_path, folded, select):
+    texts, desks = (each[:300] for each in headlines)
+    marks = np.array(desks)[:, None] == [*"betm"]
+    data = tagged_data([*texts[:295], *["ζ"] * 5], marks, folded)
+    settings = replace(ngram_training(Tags), select=select)
+    model, run, valid = fit(data, settings, Checkpoints(tmp_path, "key", 1))
+    epoch, said = run.curves[run.chosen - 1], model.apply(data.train.inputs).decided
+    held = marks[-len(valid.decided) :]
+    assert epoch.valid_accuracy == pytest.approx(f1_score(held, valid.decided, average="micro"))
+    assert epoch.train_accuracy == pytest.approx(
+        f1_score(marks[: len(said)], said, average="micro")
+    )
+
+
+def test_a_valid_rows_own_tags_do_not_move_its_answer(headlines):
+    marks = np.array(headlines[1][:200])[:, None] == [*"betm"]
+    flipped = marks ^ ((np.arange(200) >= 150) & (np.arange(200) % 5 == 0))[:, None]
+    one, other = (
+        fit(tagged_data(headlines[0][:200], each, folded=False), ngram_training(Tags))
+        for each in (marks, flipped)
+    )
+    assert one.model.decision.thresholds != other.model.decision.thresholds
+    assert np.array_equal(one.valid.decided[::5], other.valid.decided[::5])
+    assert not np.array_equal(one.valid.decided, other.valid.decided)
 
 
 @pytest.mark.parametrize("last", [1, 7, 8])
