@@ -72,7 +72,6 @@ stages:
         - data/models/${key}/model.json
         - data/models/${key}/model.safetensors
         - data/models/${key}/held_out.safetensors
-        - data/models/${key}/curves.json
         - data/models/${key}/checkpoints
 
   evaluate:
@@ -82,10 +81,7 @@ stages:
       deps:
         - data/settings/evaluate/${key}.json
         - data/features/${item.features}
-        - data/models/${key}/model.json
-        - data/models/${key}/model.safetensors
-        - data/models/${key}/held_out.safetensors
-        - data/models/${key}/curves.json
+        - data/models/${key}/model.json  # which has the checksums of the other two files
       outs:
         - data/models/${key}/threshold.json
       metrics:

@@ -7,12 +7,21 @@ other weights into the folder, it says only what was asked for, and the choice i
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from newsdesk import files
 from newsdesk.model.abstention import Abstention, HeldOut, choose
-from newsdesk.records import build, flatten, load_record
+from newsdesk.records import build, flatten, load_record, save_record
 
 THRESHOLD, HELD_OUT = "threshold.json", "held_out.safetensors"
+
+
+@dataclass(frozen=True)
+class TrainingLog:
+    """What training found out. It is one file, since each output slows every DVC command."""
+
+    held_out: HeldOut
+    curves: dict[str, Any]  # a list for each column of curves.csv
 
 
 @dataclass(frozen=True)
@@ -21,8 +30,18 @@ class _Choice:
     abstention: Abstention | None
 
 
+def write_log(folder: Path, log: TrainingLog) -> int:
+    """Returns its checksum."""
+    save_record(folder / HELD_OUT, log)
+    return _checksum(folder)
+
+
+def read_log(folder: Path) -> TrainingLog:
+    return load_record(folder / HELD_OUT, TrainingLog)
+
+
 def read_held_out(folder: Path) -> HeldOut:
-    return load_record(folder / HELD_OUT, HeldOut)
+    return read_log(folder).held_out
 
 
 def write_threshold(folder: Path, abstention: Abstention | None) -> None:

@@ -2,21 +2,22 @@
 
 from dataclasses import replace
 
-from newsdesk import files, limits
+from newsdesk import limits
 from newsdesk.corpus.parts import load_targets
 from newsdesk.evaluation.results import Results, write_results
 from newsdesk.model.abstention import choose
 from newsdesk.model.folder import load
-from newsdesk.model.threshold import read_held_out, write_threshold
+from newsdesk.model.threshold import read_log, write_threshold
 from newsdesk.settings.decision import EvaluatePlan
-from newsdesk.settings.paths import CURVES, FEATURES, MODELS, PLOTS, metrics_file
+from newsdesk.settings.paths import FEATURES, MODELS, PLOTS, metrics_file
 from newsdesk.training.data import inputs_under, load_data, load_test
 
 ENCODER_SHARE = "encoder_share"
 
 
 def evaluate(name: str, plan: EvaluatePlan) -> str:
-    held_out = read_held_out(MODELS / name)
+    log = read_log(MODELS / name)
+    held_out, curves = log.held_out, log.curves
     abstention = choose(held_out, plan.decision.precision, plan.decision.coverage)
     write_threshold(MODELS / name, abstention)
 
@@ -45,6 +46,5 @@ def evaluate(name: str, plan: EvaluatePlan) -> str:
         }
         if data.folds:  # the weights have seen valid's rows
             costs["valid"] = {ENCODER_SHARE: model.cascade.share}
-    curves = files.read_json(MODELS / name / CURVES)
     results = Results(name, targets, predicted, curves, model.about["epoch"], costs, abstention)
     return write_results(results, metrics_file(name), PLOTS / name)

@@ -3,17 +3,17 @@
 import hashlib
 import math
 import sys
+from dataclasses import replace
 
 from newsdesk import files
 from newsdesk.corpus.parts import load_targets
 from newsdesk.model.abstention import HeldOut, choose
 from newsdesk.model.folder import write_model
-from newsdesk.model.threshold import HELD_OUT, write_threshold
+from newsdesk.model.threshold import TrainingLog, write_log, write_threshold
 from newsdesk.progress import progress
 from newsdesk.project.stage import read_settings
-from newsdesk.records import save_record
 from newsdesk.settings.decision import EvaluatePlan
-from newsdesk.settings.paths import CURVES, FEATURES, MODELS, RESUME, settings_file
+from newsdesk.settings.paths import FEATURES, MODELS, RESUME, settings_file
 from newsdesk.settings.training import Variant
 from newsdesk.training.checkpoints import Checkpoints
 from newsdesk.training.data import features_checksum, load_data
@@ -45,9 +45,8 @@ def train_variant(name: str, variant: Variant) -> str:
     part = load_targets(FEATURES / variant.features).parts["valid"]
     held = HeldOut.of(data.task, valid, part.targets, part.groups, run.rows)
     with files.atomic(MODELS / name) as scratch:
-        write_model(model, scratch)
-        files.write_json(scratch / CURVES, curves)
-        save_record(scratch / HELD_OUT, held)
+        checksum = write_log(scratch, TrainingLog(held, curves))
+        write_model(replace(model, about=model.about | {"held_out_crc32": checksum}), scratch)
         if len(held.right):  # evaluate's output, so that the new weights do not answer without it
             wanted = read_settings(EvaluatePlan, "evaluate", name).decision
             write_threshold(scratch, choose(held, wanted.precision, wanted.coverage))

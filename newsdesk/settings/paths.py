@@ -25,7 +25,6 @@ AUDIT = Path("data/audit")
 RESUME = Path("data/.resume")  # not an output, since DVC deletes those before it runs a stage
 
 COVERAGE = "coverage.json"  # in a feature set's folder
-CURVES = "curves.json"  # in a model's folder
 
 
 def find_root() -> Path | None:

@@ -8,8 +8,7 @@ import newsdesk
 from newsdesk.model.abstention import Abstention
 from newsdesk.model.folder import write_model
 from newsdesk.model.replies import reply
-from newsdesk.model.threshold import HELD_OUT, THRESHOLD, write_threshold
-from newsdesk.records import save_record
+from newsdesk.model.threshold import THRESHOLD, TrainingLog, write_log, write_threshold
 from newsdesk.training.checkpoints import Checkpoints
 from tests.model.test_abstention import held_out
 from tests.models import trained
@@ -22,14 +21,14 @@ def folder(table, tmp_path):
     checkpoints = Checkpoints(tmp_path / "resume", "key", "all")
     write_model(trained("ngrams", table, checkpoints=checkpoints, select="last"), tmp_path)
     checkpoints.publish(tmp_path / "checkpoints")
-    save_record(tmp_path / HELD_OUT, held_out([0.4, 0.3, 0.2], [True] * 3))
+    write_log(tmp_path, TrainingLog(held_out([0.4, 0.3, 0.2], [True] * 3), {}))
     write_threshold(tmp_path, STORED)
     return tmp_path
 
 
 def test_beside_other_weights_the_threshold_is_chosen_again(folder):
     assert newsdesk.load(folder).decision.abstention == STORED
-    save_record(folder / HELD_OUT, held_out([1.0, 0.75, 0.5], [True] * 3))
+    write_log(folder, TrainingLog(held_out([1.0, 0.75, 0.5], [True] * 3), {}))
     assert newsdesk.load(folder).decision.abstention == replace(STORED, threshold=0.625)
 
 
