@@ -23,6 +23,7 @@ from newsdesk.features.ngrams import NgramSettings
 from newsdesk.messages import listing
 from newsdesk.model import export
 from newsdesk.model.frames import as_table
+from newsdesk.model.summary import fit_lexicon
 from newsdesk.settings.check import check_section
 from newsdesk.settings.decision import DecisionSettings
 from newsdesk.settings.features import FeatureSet
@@ -124,7 +125,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             featurizer, inputs = fit_featurizer(texts, features.blocks, context)
             groups = text_groups(texts.texts)
             data = Data(task, featurizer, labelled(texts, inputs, targets, groups, weights))
-            model = fit_unsplit(data, groups, training)
+            model = fit_unsplit(replace(data, lexicon=fit_lexicon(texts, groups)), groups, training)
         self.model_ = export.with_merged_words(model, in_place=True)
         self.classes_, self.form_ = form.classes, form
         return self

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from newsdesk.cli.predict import Checkpoint, ModelName
+from newsdesk.cli.options import Checkpoint, ModelName
 from newsdesk.errors import NewsdeskError
 from newsdesk.escapes import aligned, for_terminal
 

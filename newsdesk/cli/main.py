@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from newsdesk import __version__
-from newsdesk.cli import explain, export, init, predict, review, scores, serve, sweep
+from newsdesk.cli import evaluate, explain, export, init, predict, review, scores, serve, sweep
 from newsdesk.errors import without_traceback
 from newsdesk.settings.paths import find_root
 
@@ -22,6 +22,7 @@ for command in (
     init.add,
     predict.predict,
     explain.explain,
+    evaluate.evaluate,
     export.export,
     serve.serve,
     review.review,

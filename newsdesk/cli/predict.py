@@ -6,45 +6,37 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
+from newsdesk.cli import options
 from newsdesk.errors import NewsdeskError
 from newsdesk.escapes import for_terminal
 
 if TYPE_CHECKING:
     from newsdesk.model.model import Model
 
-ModelName = Annotated[
-    str, Argument(metavar="MODEL", help="A variant of this project, or a model's folder.")
-]
-Checkpoint = Annotated[int | None, Option(metavar="EPOCH", help="Use the weights of this epoch.")]
-Top = Annotated[int | None, Option(min=1, metavar="K", help="Give the K likeliest labels.")]
-MinConfidence = Annotated[float, Option(min=0, max=1, help="Give no label below this.")]
-Names = list[str] | None
-
 
 def predict(
-    name: ModelName,
+    name: options.ModelName,
     texts: Annotated[
-        Names, Argument(metavar="[TEXT]...", help="Or COLUMN=VALUE for each column of the model.")
+        options.Names,
+        Argument(metavar="[TEXT]...", help="Or COLUMN=VALUE for each column of the model."),
     ] = None,
     file: Annotated[
         Path | None, Option("--input", metavar="FILE", help="A table, or a .txt file of lines.")
     ] = None,
-    column: Annotated[
-        str | None, Option("--column", "--text", metavar="COLUMN", help="Its column of text.")
+    column: options.TextColumn = None,
+    keep: Annotated[
+        options.Names, Option(metavar="COLUMN", help="Copy this column to the output.")
     ] = None,
-    keep: Annotated[Names, Option(metavar="COLUMN", help="Copy this column to the output.")] = None,
-    top: Top = None,
-    min_confidence: MinConfidence = 0.0,
+    top: options.Top = None,
+    min_confidence: options.MinConfidence = 0.0,
     form: Annotated[Literal["table", "csv", "jsonl"], Option("--format")] = "table",
-    checkpoint: Checkpoint = None,
-    header: Annotated[bool | None, Option(help="Whether the file has a header.")] = None,
-    columns: Annotated[
-        str | None, Option(metavar="A,B,...", help="Names for a file with no header.")
-    ] = None,
-    separator: Annotated[str | None, Option(help=r"The character between cells, or \t.")] = None,
-    quoting: Annotated[bool | None, Option(help="Whether quotes enclose cells.")] = None,
-    encoding: Annotated[str | None, Option(help="Such as cp1252. Also for standard input.")] = None,
-    member: Annotated[str | None, Option(help="The file in a zip, or the sheet.")] = None,
+    checkpoint: options.Checkpoint = None,
+    header: options.HasHeader = None,
+    columns: options.ColumnNames = None,
+    separator: options.Separator = None,
+    quoting: options.Quoting = None,
+    encoding: options.Encoding = None,
+    member: options.Member = None,
 ) -> None:
     """Label texts: arguments, the lines of standard input, or a file's rows.
 
@@ -80,11 +72,7 @@ def predict(
     if texts:
         blocks = iter([streams.argument_rows(texts, reads)])
     elif file:
-        from newsdesk.tables.layout import Layout
-
-        named = tuple(columns.split(",")) if columns else None
-        encoding = encoding or streams.project_encoding()
-        layout = Layout(named, header, separator, quoting, encoding, member, as_flags=True)
+        layout = streams.stated_layout(columns, header, separator, quoting, encoding, member)
         blocks = streams.file_rows(file, reads, column, keep or [], layout)
     elif sys.stdin is None:
         raise NewsdeskError("Standard input is closed. Give texts, or --input.")

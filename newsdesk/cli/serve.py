@@ -4,7 +4,8 @@ from typing import Annotated
 
 from typer import Option
 
-from newsdesk.cli.predict import MinConfidence, ModelName, Top, say_shortfall
+from newsdesk.cli.options import MinConfidence, ModelName, Top
+from newsdesk.cli.predict import say_shortfall
 
 
 def serve(

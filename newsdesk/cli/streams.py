@@ -3,15 +3,13 @@
 import codecs
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from newsdesk import limits
 from newsdesk.cells import Columns, Table
 from newsdesk.errors import NewsdeskError
 from newsdesk.messages import listing
-
-if TYPE_CHECKING:
-    from newsdesk.tables.layout import Layout
+from newsdesk.tables.layout import Layout
 
 BLOCK_BYTES = 2**20
 
@@ -62,6 +60,18 @@ def line_rows(stream: Any, name: str, reads: Columns, encoding: str | None) -> I
             return
 
 
+def stated_layout(
+    columns: str | None,
+    header: bool | None,
+    separator: str | None,
+    quoting: bool | None,
+    encoding: str | None,
+    member: str | None,
+) -> Layout:
+    named, encoding = tuple(columns.split(",")) if columns else None, encoding or project_encoding()
+    return Layout(named, header, separator, quoting, encoding, member, as_flags=True)
+
+
 def project_encoding() -> str | None:
     """The legacy encoding of the current project's corpus, which a short file may not show."""
     from newsdesk.settings.documents import parse_yaml
@@ -77,7 +87,12 @@ def project_encoding() -> str | None:
 
 
 def file_rows(
-    path: Path, reads: Columns, column: str | None, keep: Sequence[str], layout: "Layout"
+    path: Path,
+    reads: Columns,
+    column: str | None,
+    keep: Sequence[str],
+    layout: Layout,
+    option: str = "--keep",
 ) -> Iterator[Table]:
     """The model's columns under the names that it knows them by, and those to `keep`."""
     from newsdesk.tables.reader import stream_lines, stream_table
@@ -89,7 +104,7 @@ def file_rows(
     may_be_lines = reads.is_one_text and is_txt and not (column or keep)
     blocks = may_be_lines and stream_lines(path, reads.text[0], layout)
     for block in blocks or stream_table(path, [*sources.values(), *keep], layout, keep_empty=True):
-        kept = {block.find(name, "--keep"): block[name] for name in keep}
+        kept = {block.find(name, option): block[name] for name in keep}
         setting = "--column" if reads.is_one_text else ""
         yield Table(
             kept | {name: block[block.find(each, setting)] for name, each in sources.items()},

@@ -19,6 +19,7 @@ from newsdesk.model.integrity import check_fit
 from newsdesk.model.migrations import model_from_1
 from newsdesk.model.model import Model
 from newsdesk.model.network import Shape, Tensors, new_network
+from newsdesk.model.summary import Summary
 from newsdesk.model.threshold import read_threshold
 from newsdesk.records import Arrays, build, flatten, load_record
 from newsdesk.tasks.task import Task
@@ -47,6 +48,7 @@ class Saved:
     featurizer: Featurizer
     cascade: Cascade | None = None
     familiarity: Familiarity | None = None
+    summary: Summary | None = None
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ def write_model(model: Model, folder: Path) -> None:
         featurizer,
         model.cascade,
         model.familiarity,
+        model.summary,
     )
     arrays: Arrays = {}
     description = flatten(saved, arrays)
@@ -97,7 +100,8 @@ def load(path: str | Path) -> Model:
         is_chosen = not checkpoint or checkpoint.epoch == saved.about.get("epoch")
         if is_chosen and (abstention := read_threshold(folder)):
             decision = replace(decision, abstention=abstention)
-        featurizer, parts = saved.featurizer.opened(folder), (saved.cascade, saved.familiarity)
+        featurizer = saved.featurizer.opened(folder)
+        parts = saved.cascade, saved.familiarity, saved.summary
         if checkpoint and (block := featurizer.find(Embeddings)) and block.encoder.adapters:
             featurizer = featurizer.having(block.with_tuning(weights))
             weights = {name: weights[name] for name in saved.weights}

@@ -7,6 +7,7 @@ from newsdesk.model.cascade import Cascade
 from newsdesk.model.decision import Decision
 from newsdesk.model.familiarity import Familiarity
 from newsdesk.model.network import Shape, Tensors
+from newsdesk.model.summary import Summary
 from newsdesk.tasks.task import Task
 
 
@@ -18,6 +19,7 @@ def check_fit(
     decision: Decision,
     cascade: Cascade | None,
     familiarity: Familiarity | None,
+    summary: Summary | None,
 ) -> None:
     """Raise ValueError, naming the first part that is wrong."""
     sizes = tuple(len(weights[f"bias{layer}"]) for layer in range(len(shape.sizes) - 1))
@@ -30,6 +32,7 @@ def check_fit(
         "the featurizer": featurizer.is_sound,
         "the cascade": lambda: not cascade or cascade.is_sound(featurizer),
         "the familiarity": lambda: not familiarity or familiarity.is_sound(featurizer),
+        "the summary": lambda: not summary or summary.is_sound(task),
         "the threshold": lambda: not decision.abstention or decision.abstention.is_sound(),
         "the inputs": lambda: (
             shape.sparse == featurizer.sparse_width and shape.sizes[0] == featurizer.dense_width

@@ -17,6 +17,7 @@ from newsdesk.model.decision import Decision
 from newsdesk.model.familiarity import Familiarity
 from newsdesk.model.frames import as_table
 from newsdesk.model.network import Network
+from newsdesk.model.summary import Summary
 from newsdesk.tasks.task import Predicted, Task
 
 BLOCK_ROWS, BLOCK_CHARACTERS = 20_000, 2**21
@@ -39,6 +40,7 @@ class Model:
     about: dict[str, Any] = field(default_factory=dict)  # training settings, scores, commit
     cascade: Cascade | None = None
     familiarity: Familiarity | None = None
+    summary: Summary | None = None
 
     def __repr__(self) -> str:
         return f"Model({self.task.kind}, {len(self.task.outputs)} outputs)"

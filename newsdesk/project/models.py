@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from newsdesk import __version__
+from newsdesk import __version__, files
 from newsdesk.corpus.parts import load_part, load_targets
 from newsdesk.errors import NewsdeskError, did_you_mean
 from newsdesk.evaluation.intervals import scores_with_intervals
@@ -38,6 +38,16 @@ def open_model(name: str, epoch: int | None = None) -> Model:
                 f"{name} kept no checkpoint of epoch {epoch}. Set train.checkpoints to all."
             )
     return load(path)
+
+
+def open_scored(name: str) -> Model:
+    """`open_model`, with a variant's scores where an export has its own."""
+    model, root = open_model(name), paths.find_root()
+    is_variant = root and Path(name).name == name and (root / paths.MODELS / name).is_dir()
+    if not (root and is_variant and (file := root / paths.metrics_file(name)).exists()):
+        return model
+    scores = {part: each for part, each in files.read_json(file).items() if part != "train"}
+    return replace(model, about=model.about | {"scores": scores})
 
 
 def export_variant(name: str, folder: Path, megabytes: float) -> Model:

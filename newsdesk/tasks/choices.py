@@ -39,6 +39,10 @@ class Choices(Task):
     @abstractmethod
     def share_right(self, totals: np.ndarray) -> np.ndarray: ...
 
+    @property
+    def least_shift(self) -> float:
+        return 0.03
+
     def temperature(self, scores: np.ndarray, targets: np.ndarray) -> float:
         return fit_temperature(scores, targets)
 

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -20,6 +20,7 @@ from newsdesk.tasks.labels import (
     by_frequency,
     label_key,
     label_keys,
+    places_among,
     read_words,
     readable_names,
 )
@@ -127,6 +128,14 @@ class Classes(Choices):
         shares = np.bincount(indices, minlength=len(classes)) / len(indices)
         names = names or tuple(map(str, classes))
         return cls((target,), tuple(shares.tolist()), tuple(classes), names, unseen)
+
+    def matched(
+        self, table: Table, labelling: Labelling, predicted: Predicted
+    ) -> tuple[Self, Predicted, np.ndarray]:
+        cells = table[column := labelling.columns[0]]
+        places, unseen = places_among(cells, self.outputs, self.shown, column)
+        targets = np.array([[places[cell]] for cell in cells], np.float64)
+        return replace(self, names=self.shown + unseen, unseen=unseen), predicted, targets
 
     def warnings(self) -> list[str]:
         if not self.unseen:

@@ -51,11 +51,15 @@ def is_joined(table: Table, labelling: Labelling) -> bool:
     return not others and bool(labelling.tag_separator or listed(table[column]))
 
 
+def tags_in(cells: list[str], separator: str | None) -> dict[str, Names]:
+    lists = listed(cells)
+    return {cell: lists.get(cell, _cut(cell, separator)) for cell in set(cells)}
+
+
 def read_joined(table: Table, labelling: Labelling) -> Labels:
     """An empty list is a row with no tag."""
     column = table.find(labelling.columns[0])
-    cells, lists = table[column], listed(table[column])
-    tags = {cell: lists.get(cell, _cut(cell, labelling.tag_separator)) for cell in set(cells)}
+    cells, tags = table[column], tags_in(table[column], labelling.tag_separator)
     notes: list[str] = []
     every = [tag for cell in cells for tag in tags[cell]]
     labels, index = merge_spellings(every, labelling.classes, False, notes)

@@ -108,6 +108,27 @@ def merge_spellings(
     return tuple(alike[key][0].strip() for key in keys), index
 
 
+def places_among(
+    labels: Iterable[str], known: Names, names: Names, column: str
+) -> tuple[dict[str, int], Names]:
+    """Each label's place in `known`, whose `names` may stand for them; and the others, in turn."""
+    counts, unseen = Counter(labels), []
+    spellings = [*enumerate(names), *enumerate(known)]
+    exact = {label: at for at, label in spellings}
+    by_key = {label_key(label): at for at, label in spellings}
+    for label in counts:
+        if label_key(label) not in by_key:
+            by_key[label_key(label)] = len(known) + len(unseen)
+            unseen.append(label.strip())
+    places = {label: exact.get(label, by_key[label_key(label)]) for label in counts}
+    if min(places.values(), default=0) >= len(known) or len(unseen) > limits.CLASSES:
+        raise NewsdeskError(
+            f'Column "{column}" has {listing(unseen, 5)}, and the model has {listing(known, 5)}. '
+            "Spell them alike, or name the column of labels with --label."
+        )
+    return places, tuple(unseen)
+
+
 def readable_names(labels: Names, labelling: Labelling) -> Names:
     readable = {label_key(label): name for label, name in labelling.classes.items()}
     names = tuple(readable.get(label_key(label), label) for label in labels)

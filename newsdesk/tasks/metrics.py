@@ -40,14 +40,18 @@ def rounded(scores: Mapping[str, Any]) -> Scores:
     }
 
 
-def spelled_out(scores: Scores) -> str:
-    """Each score, with its interval if it has one."""
+def with_intervals(scores: Scores) -> dict[str, str]:
+    """Each score as text, with its interval if it has one."""
 
     def spelled(key: str) -> str:
         low, high = scores.get(f"{key}_low"), scores.get(f"{key}_high")
-        return f"{key} {scores[key]:.4g}" + ("" if low is None else f" ({low:.3g} to {high:.3g})")
+        return f"{scores[key]:.4g}" + ("" if low is None else f" ({low:.3g} to {high:.3g})")
 
-    return ", ".join(spelled(key) for key in scores if not key.endswith(("_low", "_high")))
+    return {key: spelled(key) for key in scores if not key.endswith(("_low", "_high"))}
+
+
+def spelled_out(scores: Scores) -> str:
+    return ", ".join(f"{key} {text}" for key, text in with_intervals(scores).items())
 
 
 def _round(value: float) -> float:

@@ -50,6 +50,15 @@ class Numbers(Task):
         spread = tuple(each or 1.0 for each in values.std(axis=0).tolist())
         return cls(labels.columns, tuple(values.mean(axis=0).tolist()), spread), labels.values
 
+    def matched(
+        self, table: Table, labelling: Labelling, predicted: Predicted
+    ) -> tuple[Self, Predicted, np.ndarray]:
+        return self, predicted, self.read(table, labelling).values
+
+    @property
+    def least_shift(self) -> np.ndarray:
+        return 0.2 * np.array(self.spread)
+
     def is_sound(self) -> bool:
         fits = len(self.spread) == len(self.targets) and bool(np.isfinite(self.spread).all())
         return super().is_sound() and fits

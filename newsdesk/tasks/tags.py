@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,13 +12,14 @@ from newsdesk.errors import NewsdeskError
 from newsdesk.messages import listing, plural
 from newsdesk.tasks import tag_sets
 from newsdesk.tasks.choices import ACTUAL, CLAIMED, HITS, MOST_EXPLAINED, Choices, f1
-from newsdesk.tasks.joined import is_joined, read_joined
+from newsdesk.tasks.joined import is_joined, read_joined, tags_in
 from newsdesk.tasks.labels import (
     Labelling,
     Labels,
     by_frequency,
     in_order,
     label_key,
+    places_among,
     read_words,
     readable_names,
 )
@@ -36,6 +37,8 @@ class Tags(Choices):
 
     answers: tuple[Names, ...] = ()  # for a column each: how it spells no and yes
     tags: Names = ()  # for one column: the tags as they were typed
+    column: str = "label"  # and its name, and what joined them
+    separator: str | None = None
 
     kind = "multilabel"
     losses = ("binary_cross_entropy", "binary_hinge")
@@ -94,7 +97,9 @@ class Tags(Choices):
     ) -> tuple[Self, np.ndarray]:
         if labels.joined:
             names = readable_names(labels.columns, labelling)
-            return cls.of_targets(labels.columns, labels.values[train], names), labels.values
+            task = cls.of_targets(labels.columns, labels.values[train], names)
+            [column] = labels.joined
+            return replace(task, column=column, separator=labelling.tag_separator), labels.values
         shares = tuple(labels.values[train].mean(axis=0).tolist())
         return cls(labels.columns, shares, labels.spellings), _targets(labels.values)
 
@@ -103,6 +108,31 @@ class Tags(Choices):
         """The task of one column, whose training rows have these targets."""
         shares = tag_sets.rows_with(targets, len(tags)) / len(targets)
         return cls(names or tags, tuple(shares.tolist()), tags=tags)
+
+    @property
+    def labelling(self) -> Labelling:
+        columns = (self.column,) if self.tags else self.targets
+        return Labelling(columns, tag_separator=self.separator)
+
+    def matched(
+        self, table: Table, labelling: Labelling, predicted: Predicted
+    ) -> tuple[Self, Predicted, np.ndarray]:
+        if self.answers:
+            pairs = zip(labelling.columns, self.answers, strict=True)
+            marks = [_yeses(table[name], name, answers) for name, answers in pairs]
+            return self, predicted, _targets(np.array(marks).T)
+        cells = table[column := labelling.columns[0]]
+        tags = tags_in(cells, labelling.tag_separator)
+        every = (tag for cell in cells for tag in tags[cell])
+        places, unseen = places_among(every, self.tags, self.shown, column)
+        prior, room = self.prior + (0.0,) * len(unseen), ((0, 0), (0, len(unseen)))
+        return (
+            replace(self, targets=self.targets + unseen, prior=prior, tags=self.tags + unseen),
+            predicted._replace(
+                outputs=np.pad(predicted.outputs, room), decided=np.pad(predicted.decided, room)
+            ),
+            tag_sets.targets_of([{places[tag] for tag in tags[cell]} for cell in cells]),
+        )
 
     def targets_from_1(self, stored: np.ndarray) -> np.ndarray:
         return stored if stored.dtype.kind == "i" else _targets(stored)
@@ -335,6 +365,16 @@ class Tags(Choices):
 
 def _cells(actual: np.ndarray, said: np.ndarray, confidence: np.ndarray) -> Cells:
     return {"actual_tags": actual, "predicted_tags": said, "confidence": confidence}
+
+
+def _yeses(cells: list[str], column: str, answers: Names) -> list[bool]:
+    places, unseen = places_among(cells, answers, answers, column)
+    if unseen:
+        raise NewsdeskError(
+            f'Column "{column}" has {listing(unseen, 5)}, and the model has {listing(answers)}. '
+            "Spell them alike."
+        )
+    return [places[cell] == 1 for cell in cells]
 
 
 def _targets(marks: np.ndarray) -> np.ndarray:

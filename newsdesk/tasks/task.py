@@ -130,6 +130,20 @@ class Task(Tagged):
     ) -> tuple[Self, np.ndarray]:
         """The task as the `train` rows show it, and the targets of all rows."""
 
+    @property
+    def labelling(self) -> Labelling:
+        """Where the training table had its labels."""
+        return Labelling(self.targets)
+
+    @abstractmethod
+    def matched(
+        self, table: Table, labelling: Labelling, predicted: Predicted
+    ) -> tuple[Self, Predicted, np.ndarray]:
+        """The targets of new, `completed` rows, after a task and answers that can score them.
+
+        Those have room for any label that training lacked, which counts as a mistake.
+        """
+
     def targets_from_1(self, stored: np.ndarray) -> np.ndarray:
         """Targets as they are now, even if format 1 stored them."""
         return stored
@@ -161,6 +175,11 @@ class Task(Tagged):
     def columns(self) -> Names:
         """What each column of `errors`, `cells` and `spelled` is about."""
         return self.targets
+
+    @property
+    @abstractmethod
+    def least_shift(self) -> np.ndarray | float:
+        """How far the mean of an output's `indicators` must move to matter."""
 
     def is_sound(self) -> bool:
         """Whether the parts of a task that was read from a file fit together."""

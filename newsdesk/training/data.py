@@ -14,6 +14,7 @@ from newsdesk.features.block import Context, Documents
 from newsdesk.features.embeddings import Embeddings
 from newsdesk.features.featurizer import Featurizer, fit_featurizer
 from newsdesk.features.inputs import Inputs
+from newsdesk.model.summary import Lexicon, fit_lexicon
 from newsdesk.records import load_record, save_record
 from newsdesk.tasks.task import Task
 from newsdesk.training.examples import Labelled, pack_texts
@@ -40,6 +41,7 @@ class Data:
     train: Labelled
     holdout: Labelled | None = None
     folds: tuple[Fold, ...] = ()  # of `train`, in the place of a holdout
+    lexicon: Lexicon | None = None  # of `train`, for the model's summary
 
     @property
     def valid(self) -> Labelled:
@@ -62,6 +64,7 @@ def featurized(
     groups = targets.parts["train"].groups
     featurizer, inputs = fit_featurizer(train, settings, context)
     data = Data(targets.task, featurizer, labelled(train, inputs, answers, groups, weights))
+    data = replace(data, lexicon=fit_lexicon(train, groups))
     if targets.folds is None:
         valid = featurizer.transform(rows["valid"].table, rows["valid"].embeddings)
         part = targets.parts["valid"]

@@ -3,12 +3,13 @@ through here.
 """
 
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
 from newsdesk.features.embeddings import Embeddings
 from newsdesk.model.decision import Decision
 from newsdesk.model.model import Model
+from newsdesk.model.summary import summarize
 from newsdesk.settings.training import Training
 from newsdesk.tasks.task import Predicted
 from newsdesk.training.checkpoints import Checkpoints
@@ -55,4 +56,8 @@ def fit(
         # For any threshold that is chosen on valid.
         model = with_familiarity(model, learner.current(data.train))
         valid.sureness[:] *= held.familiar(model)
-    return Fitted(model, run, valid)
+    if inner:
+        summary = summarize(task, decision.apply(task, *inner[:2]), inner[2], None, data.lexicon)
+    else:
+        summary = summarize(task, valid, held.targets, held.groups, data.lexicon)
+    return Fitted(replace(model, summary=summary), run, valid)

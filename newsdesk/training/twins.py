@@ -9,6 +9,7 @@ from newsdesk.corpus.stratify import TRAIN, VALID, grouped_split, stratified_fol
 from newsdesk.features.ngrams import Ngrams
 from newsdesk.model.decision import Decision
 from newsdesk.model.model import Model
+from newsdesk.model.summary import Summary, summarize
 from newsdesk.settings.training import Training
 from newsdesk.training.data import Data
 from newsdesk.training.fit import fit
@@ -27,20 +28,21 @@ def fit_unsplit(data: Data, groups: np.ndarray, training: Training) -> Model:
         if sample < 1 and data.task.has_thresholds:  # a smaller twin's would not suit the model
             return _holding_out(data, groups, share, 0, training)
         twin = _holding_out(data, groups, sample / FOLDS, 1 - sample, training)
-        return _deciding(fit(data, training).model, twin.decision)
+        return _deciding(fit(data, training).model, twin.decision, twin.summary)
 
-    def decision() -> Decision:
+    def by_twins() -> tuple[Decision, Summary | None]:
         if data.task.has_thresholds:
             return _out_of_fold(data, groups, training)
-        return _holding_out(data, groups, share, 0, training).decision
+        twin = _holding_out(data, groups, share, 0, training)
+        return twin.decision, twin.summary
 
     with ThreadPoolExecutor(1) as pool:
-        found = pool.submit(decision)
-        return _deciding(fit(data, training).model, found.result())
+        found = pool.submit(by_twins)
+        return _deciding(fit(data, training).model, *found.result())
 
 
-def _deciding(model: Model, decision: Decision) -> Model:
-    return replace(model, decision=replace(decision, lifts=model.decision.lifts))
+def _deciding(model: Model, decision: Decision, summary: Summary | None) -> Model:
+    return replace(model, decision=replace(decision, lifts=model.decision.lifts), summary=summary)
 
 
 def _holding_out(
@@ -52,7 +54,7 @@ def _holding_out(
     return fit(replace(data, train=kept, holdout=held), training).model
 
 
-def _out_of_fold(data: Data, groups: np.ndarray, training: Training) -> Decision:
+def _out_of_fold(data: Data, groups: np.ndarray, training: Training) -> tuple[Decision, Summary]:
     """Thresholds need more rows than a temperature, so small data gets a twin for each fold."""
     task, rows, ngrams = data.task, data.train, data.featurizer.find(Ngrams)
 
@@ -70,4 +72,6 @@ def _out_of_fold(data: Data, groups: np.ndarray, training: Training) -> Decision
     scores, held = np.concatenate(list(map(answered, folds))), np.concatenate(folds)
     answers = scores, rows.inputs.known[held], rows.targets[held]
     decision = Decision().tuned(task, *answers)
-    return decision.calibrated(task, *answers) if training.calibrate else decision
+    decision = decision.calibrated(task, *answers) if training.calibrate else decision
+    predicted = decision.apply(task, *answers[:2])
+    return decision, summarize(task, predicted, answers[2], groups[held], data.lexicon)
