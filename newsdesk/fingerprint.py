@@ -12,12 +12,16 @@ IMPORT = re.compile(r"^\s*from newsdesk((?:\.\w+)*) import (\([^)]*\)|.*)", re.M
 
 def code_hash(file: Path) -> str:
     """A hash of the library files that `file` imports, directly or not, and of `file` itself."""
+    return _hash([file, *sorted(reached_from(file) - {file})])
+
+
+def reached_from(file: Path) -> set[Path]:
     reached, waiting = {file}, [file]
     while waiting:
         found = _imports(waiting.pop()) - reached
         reached |= found
         waiting += found
-    return _hash([file, *sorted(reached - {file})])
+    return reached
 
 
 def library_hash() -> str:

@@ -1,23 +1,12 @@
 """The `newsdesk` command."""
 
-import os
-import sys
-from typing import Annotated
-
 import typer
 
-from newsdesk import __version__
 from newsdesk.cli import evaluate, explain, export, init, predict, review, scores, serve, sweep
-from newsdesk.errors import without_traceback
+from newsdesk.cli.program import Version, program, run
 from newsdesk.settings.paths import find_root
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
-for command in (
+app = program(
     init.init,
     init.add,
     predict.predict,
@@ -29,15 +18,11 @@ for command in (
     scores.scores,
     sweep.sweep,
     init.pin,
-):
-    app.command()(command)
+)
 
 
 @app.callback(invoke_without_command=True)
-def newsdesk(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Show it.")] = False,
-) -> None:
+def newsdesk(context: typer.Context, version: Version = False) -> None:
     """From a table of labelled text to a classifier, as a reproducible DVC pipeline.
 
     \b
@@ -46,9 +31,6 @@ def newsdesk(
       cd tickets && dvc repro
       newsdesk predict ngrams "I was charged twice"
     """
-    if version:
-        print(f"newsdesk {__version__}")
-        raise typer.Exit
     if context.invoked_subcommand != "predict" and (root := find_root()):  # it must start at once
         from newsdesk.project.repository import look_after
 
@@ -56,13 +38,4 @@ def newsdesk(
 
 
 def main() -> None:
-    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    with without_traceback():
-        try:
-            try:
-                app()
-            finally:
-                sys.stdout.flush()
-        except BrokenPipeError:  # as after `| head`; Python would try to flush once more on exit
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            sys.exit(1)
+    run(app)

@@ -24,6 +24,7 @@ from newsdesk.tasks.task import Predicted
 FALSE_ALARMS = 0.001
 LEAST_SHIFT = 0.02  # in confidence, or in a share of words or of rows
 FEWEST_ROWS, MOST_WORDS_SHOWN = 30, 5
+FEWEST_USES = 10  # rows with a word. Fewer may be copies of one text
 UNNAMED = "(not shown)"
 
 
@@ -71,9 +72,10 @@ def _word_signals(lexicon: Lexicon, rows: Documents) -> list[Signal]:
     before, now = lexicon.unknown, Moments.of(marked_share(words, places < 0), count)
     found = _signals("unknown_words", [""], before.mean, now.mean, _moved(before, now, (1,)))
 
-    was = np.append(lexicon.shares, 0)[places]
+    was = np.append(lexicon.shares, 0.0)[places]
     share = np.bincount(words.columns, minlength=len(keys)) / count
-    moved = _moved(_of_shares(was, before.count), _of_shares(share, count), (1,))
+    beyond = _g_test(was, before.count, share, count) > _critical(len(lexicon.keys) + len(keys))
+    moved = beyond & (share > was + LEAST_SHIFT) & (share * count >= FEWEST_USES)
     risen = np.flatnonzero(moved)[np.argsort((was - share)[moved])[:MOST_WORDS_SHOWN]]
     if len(risen):
         sharable = tokens.words([sharable_words(rows).tobytes().decode()]).keys
@@ -86,18 +88,29 @@ def _word_signals(lexicon: Lexicon, rows: Documents) -> list[Signal]:
 def _moved(
     before: Moments, now: Moments, signs: tuple[int, ...], least: np.ndarray | float = LEAST_SHIFT
 ) -> np.ndarray:
-    """`(figures,)`: a z-test in each direction of `signs`, with Bonferroni's correction.
+    """`(figures,)`: a z-test in each direction of `signs`.
 
     It takes the larger variance for both sides, as few rows often miss a rare value altogether.
     """
-    tests = len(signs) * max(len(now.mean), 1)
     error = np.sqrt(np.maximum(before.variance, now.variance) * (1 / before.count + 1 / now.count))
-    reach = np.maximum(-NormalDist().inv_cdf(FALSE_ALARMS / tests) * error, least)
+    reach = np.maximum(_critical(len(signs) * len(now.mean)) * error, least)
     return np.any([sign * (now.mean - before.mean) > reach for sign in signs], axis=0)
 
 
-def _of_shares(shares: np.ndarray, count: int) -> Moments:
-    return Moments(shares, shares * (1 - shares), count)
+def _g_test(was: np.ndarray, rows_then: int, share: np.ndarray, rows_now: int) -> np.ndarray:
+    """Between two shares, as a z. It holds for rare words, where a z-test does not."""
+
+    def entropy(shares: np.ndarray) -> np.ndarray:
+        return -sum(each * np.log(np.maximum(each, 1e-300)) for each in (shares, 1 - shares))
+
+    pooled = entropy((was * rows_then + share * rows_now) / (rows_then + rows_now))
+    gain = rows_then * (pooled - entropy(was)) + rows_now * (pooled - entropy(share))
+    return np.sqrt(2 * np.maximum(gain, 0))
+
+
+def _critical(tests: int) -> float:
+    """The z that is beyond chance, with Bonferroni's correction."""
+    return -NormalDist().inv_cdf(FALSE_ALARMS / max(tests, 1))
 
 
 def _signals(

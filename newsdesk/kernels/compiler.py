@@ -26,8 +26,8 @@ def jitted(function: Callable[..., Any]) -> Any:
     return numba.njit(**options)(function)
 
 
-def compile_entry(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
-    """Machine code for this processor that calls `function` with arguments of these types."""
+def entry_assembly(function: Callable[..., Any], arguments: tuple[Any, ...]) -> str:
+    """LLVM's code that calls `function` with arguments of these types."""
     body = jitted(function)
     argument_types = _type_of(arguments)
 
@@ -46,13 +46,33 @@ def compile_entry(function: Callable[..., Any], arguments: tuple[Any, ...]) -> b
     module = llvm.parse_assembly(entry.inspect_llvm())
     module.get_function(entry.native_name).name = "entry"
     module.link_in(_traps_for(module))
-    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-        cpu=llvm.get_host_cpu_name(),
-        features=llvm.get_host_cpu_features().flatten(),
-        opt=3,
-        jit=True,
-    )
+    return str(module)
+
+
+def host_object(assembly: str) -> bytes:
+    """Machine code for this processor."""
+    features = llvm.get_host_cpu_features().flatten()
+    machine = _machine(cpu=llvm.get_host_cpu_name(), features=features, jit=True)
+    return machine.emit_object(llvm.parse_assembly(assembly))
+
+
+def portable_object(assembly: str, symbol: str, features: str) -> bytes:
+    """Part of a shared library for x86-64, to which it shows only its entry, as `symbol`."""
+    module = llvm.parse_assembly(assembly)
+    for each in (*module.functions, *module.global_variables):
+        if each.name == "entry":
+            each.name = symbol
+        elif not each.is_declaration:
+            each.linkage = "internal"
+    machine = _machine(cpu="x86-64", features=features, reloc="pic", codemodel="small")
     return machine.emit_object(module)
+
+
+def _machine(**options: Any) -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    return target.create_target_machine(opt=3, **options)
 
 
 def _traps_for(module: Any) -> Any:

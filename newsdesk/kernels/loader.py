@@ -4,16 +4,16 @@ import ctypes
 import hashlib
 import logging  # noqa: F401  (see _linking)
 import os
+import platform
 import struct
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
-import llvmlite
-import llvmlite.binding as llvm
 import numpy as np
 
 from newsdesk.fingerprint import PACKAGE, code_hash
@@ -21,6 +21,8 @@ from newsdesk.fingerprint import PACKAGE, code_hash
 Function = TypeVar("Function", bound=Callable[..., Any])
 ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)  # ctypes releases the GIL
 CHECKSUM_BYTES = 32
+PREBUILT = PACKAGE / "kernels" / "linux-x86_64.so"  # only a packaged model has it
+Calls = dict[str, tuple["Kernel", tuple[Any, ...]]]  # by symbol: a kernel, and arguments for it
 
 # A fork waits for a compile to end, or the child would inherit locks that no thread of its own
 # will release. Hooks run last to first, so this waits before logging takes a lock that Numba needs.
@@ -41,6 +43,8 @@ def kernel(function: Function) -> Function:
 
 
 class Kernel:
+    calls: ClassVar[Calls | None] = None  # where to note them, if anywhere
+
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
         self.linked: dict[tuple[object, ...], tuple[Callable[[bytes], int], object]] = {}
@@ -53,7 +57,9 @@ class Kernel:
         if signature not in self.linked:
             with _linking:
                 if signature not in self.linked:
-                    self.linked[signature] = _link(self._machine_code(repr(signature), arguments))
+                    self.linked[signature] = self._link(self._symbol(signature), arguments)
+        if self.calls is not None:
+            self.calls[self._symbol(signature)] = self, arguments
         entry, _ = self.linked[signature]
         return entry(struct.pack(f"{len(frame)}q", *frame))
 
@@ -64,9 +70,8 @@ class Kernel:
 
         return jitted(self.function)._numba_type_
 
-    def _machine_code(self, signature: str, arguments: tuple[Any, ...]) -> bytes:
-        name = f"{self.function.__module__}.{self.function.__name__}"
-        name += "-" + hashlib.sha256((signature + _processor()).encode()).hexdigest()[:12]
+    def cached(self, name: str, build: Callable[[], bytes]) -> bytes:
+        """What `build` makes of this kernel, kept until its source changes."""
         version = _version(self.function.__code__.co_filename)
         for folder in _cache_folders():
             with suppress(OSError):
@@ -75,9 +80,7 @@ class Kernel:
                 if stored[:CHECKSUM_BYTES] == hashlib.sha256(version + code).digest():
                     return code
 
-        from newsdesk.kernels.compiler import compile_entry
-
-        code = compile_entry(self.function, arguments)
+        code = build()
         for folder in _cache_folders():
             # The checksum exposes a torn write. With nowhere to write, each process compiles.
             with suppress(OSError):
@@ -85,6 +88,32 @@ class Kernel:
                 (folder / name).write_bytes(hashlib.sha256(version + code).digest() + code)
                 break
         return code
+
+    def _symbol(self, signature: tuple[object, ...]) -> str:
+        name = f"{self.function.__module__}.{self.function.__name__}".replace(".", "_")
+        return f"{name}_{_digest(repr(signature))}"
+
+    def _link(
+        self, symbol: str, arguments: tuple[Any, ...]
+    ) -> tuple[Callable[[bytes], int], object]:
+        """The entry point, and the library that must stay alive for as long as it is used."""
+        if library := _prebuilt():
+            with suppress(AttributeError):
+                return ENTRY((f"{symbol}_{library.level()}", library)), library
+
+        from newsdesk.kernels.linking import link, processor
+
+        def build() -> bytes:
+            from newsdesk.kernels.compiler import entry_assembly, host_object
+
+            return host_object(entry_assembly(self.function, arguments))
+
+        address, owner = link(self.cached(f"{symbol}-{_digest(processor())}", build))
+        return ENTRY(address), owner
+
+
+def runs_prebuilt() -> bool:
+    return (sys.platform, platform.machine()) == ("linux", "x86_64")
 
 
 def _flatten(values: tuple[Any, ...], frame: list[int], kinds: list[object]) -> None:
@@ -106,27 +135,19 @@ def _flatten(values: tuple[Any, ...], frame: list[int], kinds: list[object]) -> 
             kinds.append(int)
 
 
-def _link(code: bytes) -> tuple[Callable[[bytes], int], object]:
-    """The entry point, and the library that must stay alive for as long as it is used."""
-    builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
-    library = builder.export_symbol("entry").link(_jit(), os.urandom(8).hex())
-    return ENTRY(library["entry"]), library
-
-
 @cache
-def _jit() -> Any:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    return llvm.create_lljit_compiler(suppress_errors=True)
+def _prebuilt() -> ctypes.CDLL | None:
+    return ctypes.CDLL(str(PREBUILT)) if PREBUILT.exists() and runs_prebuilt() else None
 
 
-@cache
-def _processor() -> str:
-    return f"{llvm.get_process_triple()} {llvm.get_host_cpu_features().flatten()}"
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 @cache
 def _version(file: str) -> bytes:
+    import llvmlite
+
     return f"{llvmlite.__version__} {code_hash(Path(file))}".encode()
 
 

@@ -1,5 +1,6 @@
 """A model that needs neither its project nor a vectors file."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -70,11 +71,12 @@ def _with_vectors(model: Model, megabytes: float) -> Model:
     return replace(model, featurizer=featurizer, network=new_network(shape, tensors), about=about)
 
 
-def save(model: Model, folder: Path) -> None:
-    """Write a `standalone` model. Only an earlier model is ever replaced."""
-    folder = folder.resolve()
+def save(model: Model, folder: Path, beside: Mapping[str, bytes] | None = None) -> None:
+    """Write a `standalone` model, and any files `beside` it. Only their like is ever replaced."""
+    folder, beside = folder.resolve(), beside or {}
     held = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-    replaceable = not held or held - {BUNDLED, ".gitignore"} == {DESCRIPTION, ARRAYS}
+    bare, added = {DESCRIPTION, ARRAYS}, {Path(name).parts[0] for name in beside}
+    replaceable = not held or held - {BUNDLED, ".gitignore"} in (bare, bare | added)
     if folder.is_file() or not replaceable:
         raise NewsdeskError(f"{folder} holds something other than a model. Name a new folder.")
     if folder == Path.cwd():
@@ -83,6 +85,8 @@ def save(model: Model, folder: Path) -> None:
         featurizer = model.featurizer.mapped(lambda block: block.bundled(scratch))
         write_model(replace(model, featurizer=featurizer), scratch)
         files.write_text(scratch / ".gitignore", "# A model holds words of its training rows.\n*\n")
+        for name, data in beside.items():
+            files.write_bytes(scratch / name, data)
 
 
 def _commonest(mean: MeanVectors, most: int) -> np.ndarray:

@@ -12,6 +12,7 @@ from newsdesk import files
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.embeddings import Embeddings
 from newsdesk.features.featurizer import Featurizer
+from newsdesk.fingerprint import PACKAGE
 from newsdesk.model.cascade import Cascade
 from newsdesk.model.decision import Decision
 from newsdesk.model.familiarity import Familiarity
@@ -26,6 +27,7 @@ from newsdesk.tasks.task import Task
 
 FORMAT = 2
 DESCRIPTION, ARRAYS = "model.json", "model.safetensors"
+INSTALLED = PACKAGE / "installed"  # where pip puts the model of a package
 DAMAGE = (
     ValueError,
     OverflowError,
@@ -86,8 +88,13 @@ def write_model(model: Model, folder: Path) -> None:
 
 
 def load(path: str | Path) -> Model:
-    """Open a model's folder, or one of the files in its checkpoints folder."""
+    """Open a model's folder, or one of the files in its checkpoints folder.
+
+    An installed package also knows its model by the variant's name.
+    """
     path = Path(path)
+    if not (path / DESCRIPTION).exists() and (INSTALLED / path / DESCRIPTION).exists():
+        path = INSTALLED / path
     is_checkpoint = path.suffix == ".safetensors" and path.parent.name == "checkpoints"
     folder = path.parent.parent if is_checkpoint else path
     if not path.exists() or not (folder / DESCRIPTION).is_file():

@@ -50,8 +50,8 @@ def open_scored(name: str) -> Model:
     return replace(model, about=model.about | {"scores": scores})
 
 
-def export_variant(name: str, folder: Path, megabytes: float) -> Model:
-    """The scores are the exported model's own, from the raw rows, but for out-of-fold ones."""
+def exported(name: str, megabytes: float) -> Model:
+    """A variant that stands alone. Its scores are on the raw rows, but for out-of-fold ones."""
     root = paths.root()
     model, targets = (
         export.standalone(open_model(name), megabytes),
@@ -83,6 +83,4 @@ def export_variant(name: str, folder: Path, megabytes: float) -> Model:
         ),
         "scores": scores,
     }
-    model = replace(model, about=about | model.about)
-    export.save(model, folder)
-    return model
+    return replace(model, about=about | model.about)

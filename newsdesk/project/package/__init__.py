@@ -1,0 +1,1 @@
+"""A model with the runtime, as a folder that pip installs."""
