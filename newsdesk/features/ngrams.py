@@ -24,7 +24,6 @@ from newsdesk.features.inputs import (
     tally,
 )
 from newsdesk.features.keys import Index, distinct
-from newsdesk.features.products import sum_by_class
 from newsdesk.kernels import kernel
 
 # Chosen by cross-validation on the training rows of headlines, bank queries and text messages.
@@ -106,20 +105,10 @@ class Ngrams(Block):
         if self.settings.weighting != "tfidf":
             return sparse
         words, spelling, direct = sparse
-        seen = sum_by_class(sparse, rows, np.zeros(rows.max() + 1, np.int64), (len(self.keys), 1))
-
-        def squares(matrix: Csr, by_column: np.ndarray) -> np.ndarray:
-            each = matrix.values**2 * by_column[matrix.columns]
-            return np.bincount(matrix.row_of_each(), each, len(matrix.starts) - 1)
-
-        is_seen = seen[:, 0] > 0
-        lengths = np.sqrt(squares(words, squares(spelling, is_seen)) + squares(direct, is_seen))
-        lengths = np.where(lengths > 0, lengths, 1).astype(np.float32)
-        words, direct = (
-            each._replace(values=each.values / lengths[each.row_of_each()])
-            for each in (words, direct)
-        )
-        return Sparse(words, spelling, direct)
+        words, direct = (each._replace(values=each.values.copy()) for each in (words, direct))
+        rescaled, is_seen = Sparse(words, spelling, direct), np.zeros(len(self.keys), bool)
+        _rescale(rescaled, rows.astype(np.int64), is_seen, np.zeros(len(spelling.starts) - 1))
+        return rescaled
 
     def merged(self, words: Sequence[str]) -> tuple["Ngrams", Sparse]:
         """A featurizer that need not spell these words, since one feature stands for each.
@@ -234,4 +223,35 @@ def _weigh(
             words.values[at] *= factor
         for at in range(direct.starts[row], direct.starts[row + 1]):
             direct.values[at] *= factor
+    return 0
+
+
+@kernel
+def _rescale(sparse: Sparse, rows: np.ndarray, is_seen: np.ndarray, squares: np.ndarray) -> int:
+    """Give length 1 to the part of each row that `rows` have too. The last two start as zeros."""
+    words, spelling, direct = sparse
+    for row in rows:
+        for at in range(words.starts[row], words.starts[row + 1]):
+            squares[words.columns[at]] = 1
+        for at in range(direct.starts[row], direct.starts[row + 1]):
+            is_seen[direct.columns[at]] = True
+    for word in range(len(squares)):
+        for at in range(spelling.starts[word], spelling.starts[word + 1]):
+            is_seen[spelling.columns[at]] |= squares[word] > 0
+    for word in range(len(squares)):
+        squares[word] = 0
+        for at in range(spelling.starts[word], spelling.starts[word + 1]):
+            squares[word] += spelling.values[at] ** 2 * is_seen[spelling.columns[at]]
+
+    for row in range(len(words.starts) - 1):
+        total = 0.0
+        for at in range(words.starts[row], words.starts[row + 1]):
+            total += words.values[at] ** 2 * squares[words.columns[at]]
+        for at in range(direct.starts[row], direct.starts[row + 1]):
+            total += direct.values[at] ** 2 * is_seen[direct.columns[at]]
+        length = np.float32(np.sqrt(total) if total else 1)
+        for at in range(words.starts[row], words.starts[row + 1]):
+            words.values[at] /= length
+        for at in range(direct.starts[row], direct.starts[row + 1]):
+            direct.values[at] /= length
     return 0

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from newsdesk.corpus.stratify import TRAIN, VALID, grouped_split, stratified_folds
+from newsdesk.features.inputs import Inputs
 from newsdesk.features.ngrams import Ngrams
 from newsdesk.model.decision import Decision
 from newsdesk.model.model import Model
@@ -51,19 +52,24 @@ def _holding_out(
     rows = data.train
     parts = grouped_split(rows.targets[:, 0].astype(int), groups, share, unused, training.seed)
     kept, held = (replace(rows, rows=np.flatnonzero(parts == at)) for at in (TRAIN, VALID))
+    held = replace(held, inputs=_as_new(data, kept.used))
     return fit(replace(data, train=kept, holdout=held), training).model
+
+
+def _as_new(data: Data, kept: np.ndarray) -> Inputs:
+    """Words that only the held rows have would dilute their scores, and so skew their answers."""
+    inputs, ngrams = data.train.inputs, data.featurizer.find(Ngrams)
+    return inputs._replace(sparse=ngrams.as_if_fitted_on(inputs.sparse, kept)) if ngrams else inputs
 
 
 def _out_of_fold(data: Data, groups: np.ndarray, training: Training) -> tuple[Decision, Summary]:
     """Thresholds need more rows than a temperature, so small data gets a twin for each fold."""
-    task, rows, ngrams = data.task, data.train, data.featurizer.find(Ngrams)
+    task, rows = data.task, data.train
 
     def answered(held: np.ndarray) -> np.ndarray:
-        kept, inputs = np.setdiff1d(rows.used, held), rows.inputs
+        kept = np.setdiff1d(rows.used, held)
         twin = fit(replace(data, train=replace(rows, rows=kept)), training).model
-        if ngrams:  # words that only the held rows have would dilute their scores
-            inputs = inputs._replace(sparse=ngrams.as_if_fitted_on(inputs.sparse, kept))
-        return twin.scores(inputs, held)
+        return twin.scores(_as_new(data, kept), held)
 
     count, keys = max(FOLDS, len(groups) // ENOUGH_ROWS), rows.used.astype(np.uint64)
     dealt = stratified_folds(rows.targets[:, 0].astype(int), groups, count, training.seed, keys)

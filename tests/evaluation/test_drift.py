@@ -43,6 +43,13 @@ def test_each_signal_finds_its_own_kind_of_change(dealt):
     assert drifted(model, recalls) == {("word", "recall")}
 
 
+def test_a_twins_held_out_rows_are_as_sure_as_new_ones(dealt):
+    model, texts, _ = dealt
+    assert model.summary.sureness.mean[0] == pytest.approx(
+        model.run(texts).sureness.mean(), abs=0.04
+    )
+
+
 def test_a_number_that_floods_in_is_not_named(dealt):
     model, texts, _ = dealt
     flooded = [*(f"{text} 4111111111111111" for text in texts[:60]), *texts[60:]]
