@@ -29,7 +29,7 @@ def predict(
     ] = None,
     top: options.Top = None,
     min_confidence: options.MinConfidence = 0.0,
-    form: Annotated[Literal["table", "csv", "jsonl"], Option("--format")] = "table",
+    form: Annotated[Literal["table", "csv", "jsonl", "parquet"], Option("--format")] = "table",
     checkpoint: options.Checkpoint = None,
     header: options.HasHeader = None,
     columns: options.ColumnNames = None,
@@ -48,12 +48,14 @@ def predict(
     Examples:
       newsdesk predict ngrams "Central bank holds rates" --top 2
       newsdesk predict ngrams --input new.csv --keep id --format csv
+      newsdesk predict ngrams --input new.csv --format parquet > answers.parquet
       cat headlines.txt | newsdesk predict ../headline-model --format jsonl
     """
     from newsdesk.cli import streams
     from newsdesk.cli.formats import write_answers
     from newsdesk.model.export import with_merged_words
     from newsdesk.model.replies import reply
+    from newsdesk.model.specimen import specimen_reply
     from newsdesk.project.models import open_model
 
     if texts and file:
@@ -65,6 +67,8 @@ def predict(
         raise NewsdeskError(
             "--column, --keep and the layout options are for a table. Name it with --input."
         )
+    if form == "parquet" and sys.stdout.isatty():
+        raise NewsdeskError("Parquet is not for a terminal. Add: > answers.parquet")
     model = open_model(name, checkpoint)
     model = model if texts else with_merged_words(model, in_place=True)
     say_shortfall(model)
@@ -78,7 +82,13 @@ def predict(
         raise NewsdeskError("Standard input is closed. Give texts, or --input.")
     else:
         blocks = streams.line_rows(sys.stdin.buffer, "Standard input", reads, encoding)
-    write_answers((reply(model, block, top or 0, min_confidence) for block in blocks), form)
+    answers = (reply(model, block, top or 0, min_confidence) for block in blocks)
+    if form == "parquet":
+        from newsdesk.cli.to_parquet import write_parquet
+
+        write_parquet(answers, specimen_reply(model, top or 0), sys.stdout.buffer)
+    else:
+        write_answers(answers, form)
 
 
 def say_shortfall(model: "Model") -> None:

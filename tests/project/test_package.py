@@ -111,7 +111,9 @@ def test_a_package_declares_what_its_code_imports_and_nothing_heavy(cascade):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 name = getattr(node, "module", None) or node.names[0].name
                 imports[name.partition(".")[0]] = path.name
-    own = {"newsdesk", "llvmlite", *sys.stdlib_module_names}  # Numba brings llvmlite
+    # Numba brings llvmlite, and pyarrow is asked for when a file needs it.
+    own = {"newsdesk", "llvmlite", "pyarrow", *sys.stdlib_module_names}
+    assert imports["pyarrow"] == "to_parquet.py"
     assert not undeclared({name: imports[name] for name in imports.keys() - own}, wanted)
     assert HEAVY.isdisjoint(closure(wanted))
 
