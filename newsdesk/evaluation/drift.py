@@ -74,7 +74,7 @@ def _word_signals(lexicon: Lexicon, rows: Documents) -> list[Signal]:
 
     was = np.append(lexicon.shares, 0.0)[places]
     share = np.bincount(words.columns, minlength=len(keys)) / count
-    beyond = _g_test(was, before.count, share, count) > _critical(len(lexicon.keys) + len(keys))
+    beyond = _g_test(was, before.rows, share, count) > _critical(len(lexicon.keys) + len(keys))
     moved = beyond & (share > was + LEAST_SHIFT) & (share * count >= FEWEST_USES)
     risen = np.flatnonzero(moved)[np.argsort((was - share)[moved])[:MOST_WORDS_SHOWN]]
     if len(risen):
@@ -92,7 +92,7 @@ def _moved(
 
     It takes the larger variance for both sides, as few rows often miss a rare value altogether.
     """
-    error = np.sqrt(np.maximum(before.variance, now.variance) * (1 / before.count + 1 / now.count))
+    error = np.sqrt(np.maximum(before.variance, now.variance) * (1 / before.rows + 1 / now.rows))
     reach = np.maximum(_critical(len(signs) * len(now.mean)) * error, least)
     return np.any([sign * (now.mean - before.mean) > reach for sign in signs], axis=0)
 
@@ -101,7 +101,8 @@ def _g_test(was: np.ndarray, rows_then: int, share: np.ndarray, rows_now: int) -
     """Between two shares, as a z. It holds for rare words, where a z-test does not."""
 
     def entropy(shares: np.ndarray) -> np.ndarray:
-        return -sum(each * np.log(np.maximum(each, 1e-300)) for each in (shares, 1 - shares))
+        both = np.array([shares, 1 - shares], float)
+        return -(both * np.log(np.maximum(both, 1e-300))).sum(axis=0)
 
     pooled = entropy((was * rows_then + share * rows_now) / (rows_then + rows_now))
     gain = rows_then * (pooled - entropy(was)) + rows_now * (pooled - entropy(share))

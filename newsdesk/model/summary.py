@@ -16,17 +16,17 @@ class Moments(NamedTuple):
 
     mean: np.ndarray  # (figures,)
     variance: np.ndarray
-    count: int  # of the rows, with a group of them counting as one
+    rows: int  # with a group of them counting as one
 
     @classmethod
-    def of(cls, values: np.ndarray, count: int) -> "Moments":
+    def of(cls, values: np.ndarray, rows: int) -> "Moments":
         """`values` are `(rows,)` or `(rows, figures)`."""
         values = values.reshape(len(values), -1)
-        return cls(values.mean(axis=0, dtype=float), values.var(axis=0, dtype=float), count)
+        return cls(values.mean(axis=0, dtype=float), values.var(axis=0, dtype=float), rows)
 
     def is_sound(self, figures: int) -> bool:
         fits = self.mean.shape == self.variance.shape == (figures,)
-        return fits and self.count > 0 and bool(np.isfinite(self[:2]).all())
+        return fits and self.rows > 0 and bool(np.isfinite(self[:2]).all())
 
 
 @dataclass(frozen=True)

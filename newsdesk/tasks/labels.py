@@ -112,15 +112,16 @@ def places_among(
     labels: Iterable[str], known: Names, names: Names, column: str
 ) -> tuple[dict[str, int], Names]:
     """Each label's place in `known`, whose `names` may stand for them; and the others, in turn."""
-    counts, unseen = Counter(labels), []
+    distinct = dict.fromkeys(labels)
+    unseen: list[str] = []
     spellings = [*enumerate(names), *enumerate(known)]
     exact = {label: at for at, label in spellings}
     by_key = {label_key(label): at for at, label in spellings}
-    for label in counts:
+    for label in distinct:
         if label_key(label) not in by_key:
             by_key[label_key(label)] = len(known) + len(unseen)
             unseen.append(label.strip())
-    places = {label: exact.get(label, by_key[label_key(label)]) for label in counts}
+    places = {label: exact.get(label, by_key[label_key(label)]) for label in distinct}
     if min(places.values(), default=0) >= len(known) or len(unseen) > limits.CLASSES:
         raise NewsdeskError(
             f'Column "{column}" has {listing(unseen, 5)}, and the model has {listing(known, 5)}. '

@@ -77,7 +77,7 @@ def test_unknown_words_are_those_that_no_other_group_has():
     rows = documents(["a b", "a c c", "", "d e", "d a"])
     assert fit_lexicon(rows, np.arange(5)).unknown.mean == pytest.approx(1.5 / 5)
     grouped = fit_lexicon(rows, np.array([0, 1, 2, 3, 3]))
-    assert (grouped.unknown.mean, grouped.unknown.count) == (pytest.approx(2.5 / 5), 4)
+    assert (grouped.unknown.mean, grouped.unknown.rows) == (pytest.approx(2.5 / 5), 4)
     assert grouped.shares.tolist() == pytest.approx([0.6, 0.2, 0.2, 0.4, 0.2])
 
 

@@ -57,7 +57,8 @@ def runtime_files() -> set[Path]:
 def kernels_of(model: Model) -> Calls:
     """Which kernels run depends on the model, and not on the rows."""
     rows = specimen_rows(model).take([0] * FEWEST_ROWS)
-    fresh = replace(model, featurizer=model.featurizer.mapped(replace))  # with no index built yet
+    # A new block has no index yet, and building that takes kernels too.
+    fresh = replace(model, featurizer=model.featurizer.mapped(replace))  # type: ignore[arg-type]
     with prebuilt.recording() as calls:
         evaluate_on(fresh, rows, None)
     return calls
