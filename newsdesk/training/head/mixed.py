@@ -24,7 +24,7 @@ from newsdesk.training.learner import Learner
 from newsdesk.training.losses import mean_loss
 
 FOLDS, THREADS = 5, 2
-ENOUGH_ROWS = 8000  # to hold out. A large corpus has that many in fewer folds
+ENOUGH_ROWS = 7000  # to hold out. A large corpus has that many in fewer folds
 CURVE_ROWS = 2000
 
 

@@ -10,7 +10,7 @@ from newsdesk.training.losses import total_loss
 PULL = 0.1  # toward a plain sum, in units of one row's loss. It matters only with a few rows
 # A cascade spares rows the encoder while it expects to lose less accuracy than the first on those
 # rows, and than the second in all.
-WORTH_ASKING, MOST_LOST = 0.015, 0.0015
+WORTH_ASKING, MOST_LOST = 0.02, 0.002
 
 
 def mixing_loss(loss: Loss) -> Loss:
