@@ -10,7 +10,8 @@ stages:
     outs:
       - data/settings
       - data/.configured: {cache: false}  # a fresh clone lacks it, so this runs and sets it up
-      - data/embeddings/.keep  # so that the audit can depend on the folder, encoder or not
+      - data/embeddings/.keep  # so that stages can depend on these folders, however empty
+      - data/labels/.keep
 
   download_corpus:
     cmd: python -m stages.download_corpus
@@ -20,7 +21,7 @@ stages:
 
   split:
     cmd: python -m stages.split
-    deps: [data/settings/split.json, data/download/corpus]
+    deps: [data/settings/split.json, data/download/corpus, data/labels]
     outs:
       - data/split
       - split.lock: {cache: false, persist: true}  # it is read too, so that rows keep their parts
@@ -46,6 +47,13 @@ stages:
       cmd: python -m stages.embed
       deps: [data/settings/embed.json, data/split, "${item}"]
       outs: [data/embeddings/embeddings.safetensors]
+
+  teach:
+    foreach: ${encoder}
+    do:
+      cmd: python -m stages.teach
+      deps: [data/settings/teach.json, data/split, data/embeddings/embeddings.safetensors]
+      outs: [data/teacher]
 
   featurize:
     foreach: ${features}
@@ -102,7 +110,7 @@ stages:
   audit:
     cmd: python -m stages.audit
     deps: [data/settings/audit.json, data/split, data/embeddings]
-    outs: [data/audit/rows.csv, data/audit/balance.csv]
+    outs: [data/audit/rows.csv, data/audit/suspects.csv, data/audit/balance.csv]
     metrics:
       - metrics/audit.json: {cache: false}
     plots:

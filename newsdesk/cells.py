@@ -48,6 +48,9 @@ class Table:
     def __getitem__(self, wanted: str) -> list[str]:
         return self.columns[self.find(wanted)]
 
+    def has(self, wanted: str) -> bool:
+        return folded(wanted) in map(folded, self.columns)
+
     def blank(self, names: Iterable[str]) -> "np.ndarray":
         """`(names, rows)`: which cells of these columns are empty."""
         import numpy as np

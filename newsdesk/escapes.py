@@ -25,6 +25,11 @@ def for_spreadsheet(cell: str) -> str:
     return f"'{cell}" if is_formula else cell
 
 
+def from_spreadsheet(cell: str) -> str:
+    """The inverse of `for_spreadsheet`."""
+    return cell[1:] if cell.startswith("'") and for_spreadsheet(cell[1:]) == cell else cell
+
+
 def sheet(rows: Iterable[Sequence[object]]) -> str:
     """CSV that is safe to open in a spreadsheet. None and NaN are empty cells."""
     lines = io.StringIO()

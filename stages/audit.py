@@ -16,5 +16,8 @@ with stage(AuditPlan) as plan:
     write_findings(findings, AUDIT)
     write_json(METRICS / "audit.json", findings.counts)
     write_sheet(PLOTS / "learning_curve.csv", ["rows", curve.metric], curve.points.items())
-    draw_learning_curve(PLOTS / "learning_curve.png", curve.answer(), curve.metric, curve.points)
+    picture = PLOTS / "learning_curve.png"
+    draw_learning_curve(picture, curve.answer(), curve.metric, curve.points, curve.forecast)
     print(f"{findings.summary()}\nThe rows are in {AUDIT / 'rows.csv'}.")
+    if len(findings.sheet):
+        print("To correct labels: newsdesk suggest --suspects")

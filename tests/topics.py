@@ -36,20 +36,11 @@ def topics(
     held=2000,
 ):
     """`words` is the share of words that are the class's own, and `meaning` scales its centre."""
-    random, labels = np.random.default_rng(0), np.arange(rows + held) % classes
-    ids = random.integers(10, size=(len(labels), 6))
-    ids = np.where(random.random(ids.shape) < words, 10 * labels[:, None] + ids, -1)
-    ids = np.where(ids < 0, random.integers(80, size=ids.shape), ids)
-    embeddings = meaning * CENTERS[labels] + random.standard_normal((len(labels), 48), np.float32)
-    columns = {
-        "text": [" ".join(f"w{each}" for each in row) for row in ids.tolist()],
-        "size": [f"{each:.3f}" for each in random.normal(labels, 0.5)],
-    }
-    reads = Columns(("text",), ("size",) if "columns" in blocks else ())
-    documents = Documents(Table(columns), reads, embeddings)
+    documents, labels = topic_rows(rows + held, words, meaning, classes, "columns" in blocks)
+    embeddings = documents.embeddings
 
     train, others = np.tile(np.arange(rows), copies), np.arange(rows, len(labels))
-    task, targets = _task(kind, labels, train)
+    task, targets = task_of(kind, labels, train)
     context = Context(len(task.outputs), encoder=Encoder(), names=names)
     settings = {block: BLOCKS[block] for block in blocks}
     featurizer, inputs = fit_featurizer(documents.take(train), settings, context)
@@ -58,7 +49,21 @@ def topics(
     return Data(task, featurizer, learnt, Labelled(valid, targets[others]))
 
 
-def _task(kind, labels, train):
+def topic_rows(rows, words, meaning, classes=4, sized=False):
+    random, labels = np.random.default_rng(0), np.arange(rows) % classes
+    ids = random.integers(10, size=(len(labels), 6))
+    ids = np.where(random.random(ids.shape) < words, 10 * labels[:, None] + ids, -1)
+    ids = np.where(ids < 0, random.integers(80, size=ids.shape), ids)
+    embeddings = meaning * CENTERS[labels] + random.standard_normal((len(labels), 48), np.float32)
+    columns = {
+        "text": [" ".join(f"w{each}" for each in row) for row in ids.tolist()],
+        "size": [f"{each:.3f}" for each in random.normal(labels, 0.5)],
+    }
+    reads = Columns(("text",), ("size",) if sized else ())
+    return Documents(Table(columns), reads, embeddings), labels
+
+
+def task_of(kind, labels, train):
     if kind == "multilabel":
         targets = targets_of([([0], [], [1], [1, 2])[label] for label in labels])
         return Tags.of_targets(("a", "b", "c"), targets[train]), targets

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from newsdesk.errors import NewsdeskError
 
 PRESETS = "news, sample, languages, xor, random-regression, diabetes, breast-cancer or iris."
-VARIANTS = "For text: encoder, tuned, cascade, ngrams, hybrid or bow. For columns: linear or mlp."
+VARIANTS = "encoder, tuned, cascade, student, ngrams, hybrid or bow; with no text, linear or mlp."
 Columns = list[str] | None
 
 
@@ -36,6 +36,9 @@ def init(
     ] = None,
     valid: Annotated[Path | None, Option(metavar="FILE", help="Ready-made valid rows.")] = None,
     test: Annotated[Path | None, Option(metavar="FILE", help="Ready-made test rows.")] = None,
+    unlabelled: Annotated[
+        Path | None, Option(metavar="FILE", help="More rows, with no label.")
+    ] = None,
     variants: Annotated[
         list[str] | None, Option("--variant", metavar="NAME", help="Just these variants.")
     ] = None,
@@ -64,6 +67,8 @@ def init(
     from newsdesk.project.init.survey import Roles
 
     overrides = parse_overrides(assignments or []) | ({"corpus.task": task} if task else {})
+    if unlabelled:
+        overrides["corpus.unlabelled"] = str(unlabelled.absolute())
     if classes:
         overrides["corpus.classes"] = numbered_names(classes)
     roles = Roles(*(tuple(names or ()) for names in (label, text, numeric, categorical, identity)))
@@ -72,6 +77,7 @@ def init(
         blueprint = from_data(
             {part: path for part, path in given.items() if path}, roles, overrides
         )
+        overrides.pop("corpus.unlabelled", None)  # the project has its own copy
     elif data or roles != Roles() or valid or test:
         raise NewsdeskError("Give either --preset, or --data with its columns.")
     else:

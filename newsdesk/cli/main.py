@@ -2,13 +2,26 @@
 
 import typer
 
-from newsdesk.cli import evaluate, explain, export, init, predict, review, scores, serve, sweep
+from newsdesk.cli import (
+    evaluate,
+    explain,
+    export,
+    init,
+    labelling,
+    predict,
+    review,
+    scores,
+    serve,
+    sweep,
+)
 from newsdesk.cli.program import Version, program, run
 from newsdesk.settings.paths import find_root
 
 app = program(
     init.init,
     init.add,
+    labelling.suggest,
+    labelling.label,
     predict.predict,
     explain.explain,
     evaluate.evaluate,

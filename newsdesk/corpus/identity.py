@@ -6,13 +6,13 @@ from hashlib import blake2b
 import numpy as np
 
 from newsdesk.cells import Names, Table, folded
-from newsdesk.settings.corpus import Corpus
+from newsdesk.settings.corpus import Corpus, Naming
 
 KEY_BITS = 48
 CHANCE_TWINS = 10
 
 
-def id_columns(table: Table, corpus: Corpus) -> Names:
+def id_columns(table: Table, corpus: Corpus | Naming) -> Names:
     """Those of `corpus.id`, or else all but the labels."""
     if corpus.id:
         return tuple(table.find(name, "corpus.id") for name in corpus.id)
@@ -30,7 +30,7 @@ def digests(table: Table, columns: Names) -> np.ndarray:
     )
 
 
-def identities(table: Table, corpus: Corpus) -> np.ndarray:
+def identities(table: Table, corpus: Corpus | Naming) -> np.ndarray:
     """`(rows,)` `digests`. A row whose ID was left empty is known by its inputs."""
     columns = id_columns(table, corpus)
     found = digests(table, columns).copy()
@@ -62,3 +62,8 @@ def repeats_by_chance(table: Table, columns: Names) -> bool:
         if twins < CHANCE_TWINS:
             return False
     return True
+
+
+def handles(table: Table, naming: Naming) -> list[str]:
+    """What a sheet calls each row. The letter keeps a spreadsheet from reading it as a number."""
+    return [f"r{spelled_key(key)}" for key in identities(table, naming).tolist()]

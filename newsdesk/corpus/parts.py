@@ -14,6 +14,7 @@ from newsdesk.tasks.task import Task
 
 PARTS = ("train", "valid", "test")
 TARGETS = "targets.safetensors"
+_POOL, _POOL_FOLDS = "pool.csv", "pool.safetensors"
 TARGET_FILES = (TARGETS, "truth.safetensors")  # the second is format 1's
 
 
@@ -33,11 +34,25 @@ class Targets:
     parts: dict[str, Part]
     # Where valid is too small to judge by: the fold of each row of train, and then of valid.
     folds: np.ndarray | None = None
+    chosen: np.ndarray | None = None  # like it: True where a model chose the row to be labelled
 
     @property
     def learnt(self) -> Names:
         """The parts that a model is trained on."""
         return PARTS[:1] if self.folds is None else PARTS[:2]
+
+    def fold_rows(self) -> dict[int, tuple[np.ndarray, np.ndarray]]:
+        """For each fold, the rows that are trained on, and those that are scored.
+
+        Rows that a model chose are hard ones and no fair sample, so they are never scored.
+        """
+        if self.folds is None:
+            return {}
+        fair = np.ones(len(self.folds), bool) if self.chosen is None else ~self.chosen
+        return {
+            fold: (np.flatnonzero(self.folds != fold), np.flatnonzero(fair & (self.folds == fold)))
+            for fold in np.unique(self.folds[fair]).tolist()
+        }
 
     def narrowed(self, part: str, rows: np.ndarray | None) -> "Targets":
         """With just those rows in that part, if any are named."""
@@ -56,8 +71,21 @@ class Targets:
         return replace(self, parts=self.parts | dict.fromkeys(self.learnt, both))
 
 
-def save_split(folder: Path, tables: dict[str, Table], targets: Targets) -> None:
+@dataclass(frozen=True)
+class Pool:
+    table: Table
+    folds: np.ndarray  # (rows,) a bit for each fold that holds rows of this row's group
+
+    def apart_from(self, fold: int) -> np.ndarray:
+        return np.flatnonzero(self.folds >> fold & 1 == 0)
+
+
+def save_split(
+    folder: Path, tables: dict[str, Table], targets: Targets, pool: Pool | None = None
+) -> None:
     with files.atomic(folder) as scratch:
+        if pool and len(pool.table):
+            save_pool(scratch, pool)
         for part, table in tables.items():
             write_csv(table, scratch / f"{part}.csv")
         save_record(scratch / TARGETS, targets)
@@ -80,3 +108,16 @@ def read_targets(path: Path) -> Targets:
 
 def load_part(folder: Path, part: str, only: tuple[str, ...] | None = None) -> Table:
     return read_csv(folder / f"{part}.csv", only)
+
+
+def save_pool(folder: Path, pool: Pool) -> None:
+    write_csv(pool.table, folder / _POOL)
+    save_record(folder / _POOL_FOLDS, {"folds": pool.folds})
+
+
+def load_pool(folder: Path, only: Names | None = None) -> Pool | None:
+    """None where the corpus has no row without a label."""
+    if not (folder / _POOL).exists():
+        return None
+    folds = load_record(folder / _POOL_FOLDS, dict[str, np.ndarray])["folds"]
+    return Pool(read_csv(folder / _POOL, only), folds)

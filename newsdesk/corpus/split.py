@@ -2,28 +2,27 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import reduce
 from pathlib import Path
 
 import numpy as np
 
-from newsdesk.cells import Columns, Table, folded
-from newsdesk.corpus.identity import digests, id_columns, identities, repeats_by_chance, row_keys
+from newsdesk.cells import Table, folded
+from newsdesk.corpus.batches import CHOSEN, Batch, with_batches
+from newsdesk.corpus.groups import find_groups
+from newsdesk.corpus.identity import digests, identities, row_keys
 from newsdesk.corpus.ledger import NEW, Ledger
-from newsdesk.corpus.parts import PARTS, Part, Targets
+from newsdesk.corpus.parts import PARTS, Part, Pool, Targets
+from newsdesk.corpus.pool import NO_FOLD, gather_pool
 from newsdesk.corpus.rows import read_rows
 from newsdesk.corpus.stratify import (
     TEST,
     TRAIN,
     first_rows,
-    group_ids,
     grouped_split,
-    join_groups,
     published_split,
     stratified_folds,
-    text_groups,
     too_small,
 )
 from newsdesk.messages import listing, plural
@@ -42,6 +41,7 @@ class SplitCorpus:
     targets: Targets
     ledger: Ledger
     notes: tuple[str, ...]
+    pool: Pool | None = None
 
 
 @dataclass(frozen=True)
@@ -59,54 +59,78 @@ def split_corpus(
     corpus: Corpus,
     settings: Split,
     remembered: Callable[[str], Ledger] = Ledger,
+    batches: Sequence[Batch] = (),
 ) -> SplitCorpus:
     """`remembered` gives the ledger of a rule."""
-    rows = read_rows(sources, corpus)
+    rows = with_batches(read_rows(sources, corpus), corpus, batches)
     table, labels = rows.table, corpus.task_type.read(rows.table, corpus.labelling)
     notes = [*rows.notes, *labels.notes]
     given = {part: np.flatnonzero(rows.origin == part.encode()) for part in PARTS[1:]}
     given = {part: each for part, each in given.items() if len(each)}
-    is_free = np.isin(rows.origin, [b"all", b"train"])
-    free, shares = np.flatnonzero(is_free), _shares(settings, given)
+    is_free, is_chosen = ~np.isin(rows.origin, [b"valid", b"test"]), rows.origin == CHOSEN
+    shares, ledger = _shares(settings, given), remembered(ledger_rule(corpus, settings, given))
 
     identity = identities(table, corpus)
-    keys, groups = row_keys(identity, is_free), _groups(table, identity, corpus, settings)
+    keys = row_keys(identity, is_free.astype(int) + is_chosen)
+    groups, known = find_groups(table, identity, corpus, settings), ledger.find(keys)
+    is_chosen &= known <= TRAIN
+    free = np.flatnonzero(is_free & ~is_chosen)
     strata, names = corpus.task_type.strata(labels)
     naming = (settings.group,) if settings.group else corpus.text or corpus.inputs
     queue_keys = identity if naming == corpus.id else digests(table, naming)
-    ledger = remembered(ledger_rule(corpus, settings, given))
     order, dealt = _deal(
-        _Free(strata[free], groups[free], queue_keys[free], ledger.find(keys[free])),
-        shares,
-        names,
-        notes,
+        _Free(strata[free], groups[free], queue_keys[free], known[free]), shares, names, notes
     )
-    chosen = {part: free[order[dealt[order] == at]] for at, part in enumerate(PARTS)} | given
+    places = {part: free[order[dealt[order] == at]] for at, part in enumerate(PARTS)} | given
 
-    learnt, folds = chosen["train"], None
-    both = np.concatenate([learnt, chosen["valid"]])
+    fair = np.concatenate([places["train"], places["valid"]])
     least = FEW_READY_MADE_ROWS if "valid" in given else FEW_ROWS
-    is_small = len(chosen["valid"]) < least or len(np.unique(groups[chosen["valid"]])) < FEW_GROUPS
-    if (shares.valid or "valid" in given) and is_small and len(np.unique(groups[both])) > 1:
-        learnt = both
-        folds = stratified_folds(strata[both], groups[both], FOLDS, settings.seed, keys[both])
+    is_small = len(places["valid"]) < least or len(np.unique(groups[places["valid"]])) < FEW_GROUPS
+    has_folds = (shares.valid or "valid" in given) and is_small and len(np.unique(groups[fair])) > 1
+    held = places["test"] if has_folds else np.concatenate([places["valid"], places["test"]])
+    places["train"] = np.concatenate([places["train"], _chosen(is_chosen, groups, held, notes)])
+    learnt, folds = places["train"], None
+    if has_folds:
+        learnt, of_group = np.concatenate([learnt, places["valid"]]), np.full(len(table), NO_FOLD)
+        of_group[groups[fair]] = stratified_folds(
+            strata[fair], groups[fair], FOLDS, settings.seed, keys[fair]
+        )
+        folds = of_group[groups[learnt]]
     task, targets = corpus.task_type.fit(labels, learnt, corpus.labelling)
 
-    sizes = ", ".join(f"{len(each):,} {part}" for part, each in chosen.items())
-    notes += [*task.warnings(), f"Split {plural(len(table), 'row')}: {sizes}."]
-    if folds is not None:
+    sizes = ", ".join(f"{len(each):,} {part}" for part, each in places.items())
+    notes += [*task.warnings(), f"Split {plural(sum(map(len, places.values())), 'row')}: {sizes}."]
+    if has_folds:
         notes.append(
-            "Valid is too small to judge by, so its scores are out-of-fold ones, over all "
-            f"{len(both):,} rows of train and valid. Models train on those too."
+            "Valid is too small to judge by, so its scores are out-of-fold ones, over "
+            f"{len(fair):,} rows of train and valid. Models train on those too."
         )
+    pool, ledger = None, ledger.extended(keys[free], dealt)
+    if len(rows.unlabelled):
+        pool, note = gather_pool(rows, learnt, folds, ledger, corpus, settings)
+        notes.append(note)
     table = Table(table.columns | labels.cleaned(), table.name)
-    parts = {part: Part(targets[each], keys[each], groups[each]) for part, each in chosen.items()}
+    parts = {part: Part(targets[each], keys[each], groups[each]) for part, each in places.items()}
     return SplitCorpus(
-        {part: table.take(each.tolist()) for part, each in chosen.items()},
-        Targets(task, parts, folds),
-        ledger.extended(keys[free], dealt),
+        {part: table.take(each.tolist()) for part, each in places.items()},
+        Targets(task, parts, folds, is_chosen[learnt] if is_chosen.any() else None),
+        ledger,
         tuple(notes),
+        pool,
     )
+
+
+def _chosen(
+    is_chosen: np.ndarray, groups: np.ndarray, held: np.ndarray, notes: list[str]
+) -> np.ndarray:
+    """The rows that join train from sheets. They count toward no part's share."""
+    rows = np.flatnonzero(is_chosen)
+    kept = rows[~np.isin(groups[rows], groups[held])]
+    if len(kept):
+        notes.append(f"Put {plural(len(kept), 'row')} from sheets in train, where none is scored.")
+    if barred := len(rows) - len(kept):
+        notes.append(f"Left out {plural(barred, 'row')} from sheets, whose groups are held out.")
+    return kept
 
 
 def _shares(settings: Split, given: Container[str]) -> Split:
@@ -120,23 +144,6 @@ def ledger_rule(corpus: Corpus, settings: Split, given: Container[str]) -> str:
     settings = replace(_shares(settings, given), group=settings.group and folded(settings.group))
     text = json.dumps([sorted(map(folded, corpus.id)), *asdict(settings).values()])
     return hashlib.sha256(text.encode()).hexdigest()[:12]
-
-
-def _groups(table: Table, identity: np.ndarray, corpus: Corpus, settings: Split) -> np.ndarray:
-    groupings = [np.arange(len(table))]
-    if settings.duplicates == "together":
-        if corpus.text:
-            groupings.append(text_groups(corpus.texts(table)))
-        elif not repeats_by_chance(table, corpus.inputs):
-            groupings.append(text_groups(Columns(corpus.inputs).texts(table)))
-        same_id = first_rows(identity)
-        has_repeats = (same_id != groupings[0]).any()
-        if has_repeats and not repeats_by_chance(table, id_columns(table, corpus)):
-            groupings.append(same_id)
-    if settings.group:
-        column = table.find(settings.group, "split.group")
-        groupings.append(group_ids(map(str.strip, table[column])))
-    return reduce(join_groups, groupings)
 
 
 def _deal(

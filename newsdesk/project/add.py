@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from newsdesk import files
+from newsdesk import files, limits
 from newsdesk.cells import Table
-from newsdesk.corpus.collect import collected, corpus_files
+from newsdesk.corpus.collect import present_files
 from newsdesk.corpus.rows import read_rows
 from newsdesk.errors import NewsdeskError
 from newsdesk.features.encoder import hub
@@ -24,6 +24,7 @@ from newsdesk.settings.paths import CORPUS, PARAMS
 
 # Above either, embedding takes more than some minutes on a laptop, so `init` leaves it to `add`.
 ENCODER_ROWS, ENCODER_CHARACTERS = 100_000, 20_000_000
+POOL_SHARE = 0.1  # of the labelled rows
 ENCODER_SOURCE, VECTORS_SOURCE = "data/sources/encoder.yaml", "data/sources/trained.yaml"
 
 
@@ -33,6 +34,7 @@ class Additions:
 
     params: Any
     rows: Table | None  # None where the corpus has yet to be downloaded
+    unlabelled: Table | None = None
     files: dict[str, bytes] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
@@ -45,7 +47,12 @@ class Additions:
 
     def add(self, name: str) -> None:
         proposal = propose(name, self._corpus(), len(self.rows or ()))
-        if proposal.needs == "embeddings" and not self.params["encoder"].get("source"):
+        if proposal.is_taught and not (self.unlabelled or self._corpus().unlabelled):
+            raise NewsdeskError(
+                f"{name} learns from rows with no label, and there are none. Add some to the "
+                "table, or set corpus.unlabelled to a file of them."
+            )
+        if proposal.needs in ("embeddings", "teacher") and not self.params["encoder"].get("source"):
             self._name_encoder(choose_offer(self._texts()))
         if proposal.needs == "vectors" and not self.params["vectors"].get("source"):
             self._set_source("vectors", VECTORS_SOURCE)
@@ -64,6 +71,19 @@ class Additions:
                 return
             why = f"{offer.hub} is neither on this machine nor within reach on Hugging Face"
         self.notes.append(f"Left out the variant encoder: {why}. To add it: newsdesk add encoder")
+
+    def add_default_student(self) -> None:
+        """A few forgotten labels make no pool."""
+        if not self.unlabelled or len(self.unlabelled) < POOL_SHARE * len(self.rows or ()):
+            return
+        texts = self._corpus().texts(self.unlabelled)[: limits.POOL_ROWS]
+        if sum(map(len, texts)) <= ENCODER_CHARACTERS:
+            self.add("student")
+        else:
+            why = f"over {ENCODER_CHARACTERS:,} characters embed slowly"
+            self.notes.append(
+                f"Left out the variant student: {why}. To add it: newsdesk add student"
+            )
 
     def _name_encoder(self, offer: Offer) -> None:
         self._set_source("encoder", ENCODER_SOURCE)
@@ -94,7 +114,7 @@ def add_variants(root: Path, names: Sequence[str]) -> list[str]:
         params = read_params()
         if taken := [name for name in names if name in params.models]:
             raise NewsdeskError(f"{PARAMS} already has the variant {listing(taken)}.")
-        additions = Additions(editable(PARAMS.read_text("utf-8")), _rows(params.corpus))
+        additions = Additions(editable(PARAMS.read_text("utf-8")), *_rows(params.corpus))
         for name in dict.fromkeys(reversed(names)):
             additions.add(name)
         text = dump(additions.params)
@@ -107,11 +127,11 @@ def add_variants(root: Path, names: Sequence[str]) -> list[str]:
     return [*additions.notes, f"Added {listing(list(dict.fromkeys(names)))} to {PARAMS}."]
 
 
-def _rows(corpus: Corpus) -> Table | None:
-    source = Path(corpus.source).expanduser()
-    is_here = source.exists() and source.suffix not in (".yaml", ".yml")
-    sources = corpus_files(source) if is_here else collected(CORPUS)
-    return read_rows(sources, corpus).table if sources else None
+def _rows(corpus: Corpus) -> tuple[Table | None, Table | None]:
+    """Those with a label, and those without."""
+    sources = present_files(corpus.source, CORPUS)
+    rows = read_rows(sources, corpus) if sources else None
+    return (rows.table, rows.unlabelled) if rows else (None, None)
 
 
 def _is_downloaded(offer: Offer) -> bool:

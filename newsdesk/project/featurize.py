@@ -7,15 +7,15 @@ import numpy as np
 
 from newsdesk import files
 from newsdesk.cells import Names, concatenate
-from newsdesk.corpus.parts import PARTS, load_part, load_targets
+from newsdesk.corpus.parts import PARTS, load_part, load_pool, load_targets
 from newsdesk.features.block import Context, Documents
 from newsdesk.features.embeddings import Embedded
 from newsdesk.features.vectors.mean import MeanVectors
 from newsdesk.project.vectors import vectors_for
 from newsdesk.records import load_record
 from newsdesk.settings.features import FeaturePlan
-from newsdesk.settings.paths import COVERAGE, EMBEDDED, SPLIT, VECTORS
-from newsdesk.training.data import featurized, labelled, save_features
+from newsdesk.settings.paths import COVERAGE, EMBEDDED, LESSONS, SPLIT, TEACHER, VECTORS
+from newsdesk.training.data import Lesson, featurized, labelled, save_features
 
 
 def featurize(plan: FeaturePlan, folder: Path) -> str:
@@ -38,7 +38,11 @@ def featurize(plan: FeaturePlan, folder: Path) -> str:
     context = Context(len(targets.task.outputs), vectors)
     if embedded:
         context = replace(context, encoder=embedded.encoder, names=embedded.names)
-    data = featurized(rows, targets.as_used(), settings.blocks, context)
+    lessons: tuple[Lesson, ...] = ()
+    if settings.needs == "teacher" and (pool := load_pool(TEACHER, plan.columns.inputs)):
+        rows["pool"] = Documents(pool.table, plan.columns)
+        lessons = load_record(LESSONS, tuple[Lesson, ...])
+    data = featurized(rows, targets.as_used(), settings.blocks, context, lessons=lessons)
     featurizer = data.featurizer
     inputs = featurizer.transform(rows["test"].table, rows["test"].embeddings)
     test = labelled(rows["test"], inputs, targets.parts["test"].targets)

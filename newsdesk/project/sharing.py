@@ -32,7 +32,7 @@ def release_table(root: Path, source: str) -> list[str]:
 
 def add_rules(root: Path) -> Iterator[str]:
     """Append the lines that a new project's files have and these lack. The user's own stay."""
-    for name in (".gitattributes", ".dvcignore"):
+    for name in (".gitattributes", ".gitignore", ".dvcignore"):
         path = root / name
         old = path.read_text("utf-8").splitlines() if path.exists() else []
         new = (PIPELINE / name).read_text("utf-8").splitlines()

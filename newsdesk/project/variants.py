@@ -23,9 +23,12 @@ class Proposal:
     blocks: dict[str, Any]
     training: Training
     about: str
+    is_taught: bool = False
 
     @property
     def needs(self) -> str:
+        if self.is_taught:
+            return "teacher"
         return next((kind for kind in ("embeddings", "vectors") if kind in self.blocks), "split")
 
 
@@ -49,6 +52,7 @@ def proposals(corpus: Corpus, rows: int) -> dict[str, Proposal]:
             "hybrid": Proposal("hybrid", hybrid, plain, "n-grams and the mean word vector"),
             "encoder": Proposal("encoder", embedded, mixed, "n-grams and sentence embeddings"),
             "tuned": Proposal("encoder", embedded, tuned, "the encoder, fine-tuned"),
+            "student": Proposal("taught", tfidf, plain, "n-grams, taught by the encoder", True),
         }
         if task.has_confidence:
             staged = recommended.encoder_training(task, cascade=True)
@@ -75,7 +79,7 @@ def propose(name: str, corpus: Corpus, rows: int) -> Proposal:
 def write_variant(params: Any, name: str, proposal: Proposal) -> None:
     """Its entry has the keys in which it differs from `train`, so that `train` still rules it."""
     feature_set, entry = proposal.feature_set, {"needs": proposal.needs} | proposal.blocks
-    while params["features"].get(feature_set, entry).keys() != entry.keys():
+    while not _is_like(params["features"].get(feature_set, entry), entry):
         feature_set += "_2"
     if feature_set not in params["features"]:
         _put_first(params["features"], feature_set, entry)
@@ -103,6 +107,10 @@ def keep_variants(params: Any, names: list[str]) -> None:
     if not (set(benchmark["models"]) <= set(models) and benchmark["features"] in features):
         benchmark["models"][:] = names[:1]
         benchmark["features"] = models[names[0]]["features"]
+
+
+def _is_like(found: dict[str, Any], wanted: dict[str, Any]) -> bool:
+    return found.keys() == wanted.keys() and found["needs"] == wanted["needs"]
 
 
 def _put_first(section: CommentedMap, name: str, entry: dict[str, Any]) -> None:

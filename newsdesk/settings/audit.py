@@ -7,6 +7,7 @@ from annotated_types import Interval
 
 from newsdesk.bounds import Count
 from newsdesk.cells import Columns
+from newsdesk.settings.corpus import Naming
 
 
 @dataclass(frozen=True)
@@ -20,4 +21,5 @@ class Audit:
 class AuditPlan:
     columns: Columns
     settings: Audit
+    naming: Naming
     has_embeddings: bool = False

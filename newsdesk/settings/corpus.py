@@ -11,12 +11,22 @@ from newsdesk.tasks.labels import Labelling
 from newsdesk.tasks.task import Task
 
 
+@dataclass(frozen=True)
+class Naming:
+    """The columns that say which row this is, and those that hold its label."""
+
+    id: Names
+    inputs: Names
+    label: Names
+
+
 @dataclass(frozen=True, kw_only=True)
 class Corpus(Columns):
     source: str
     label: Annotated[Names, MinLen(1)]
     task: TaskKind
     id: Names = ()
+    unlabelled: str | None = None
     keep: dict[str, Names] = field(default_factory=dict)
     classes: dict[str, str] = field(default_factory=dict)
     tag_separator: Annotated[str, MinLen(1)] | None = None
@@ -34,6 +44,10 @@ class Corpus(Columns):
     @property
     def labelling(self) -> Labelling:
         return Labelling(self.label, self.classes, self.decimal, self.tag_separator)
+
+    @property
+    def naming(self) -> Naming:
+        return Naming(self.id, self.inputs, self.label)
 
     def input_columns(self) -> Columns:
         return Columns(self.text, self.numeric, self.categorical, self.decimal)

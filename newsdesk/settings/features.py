@@ -14,7 +14,7 @@ from newsdesk.features.vectors.mean import VectorSettings
 
 @dataclass(frozen=True)
 class FeatureSet:
-    needs: Literal["split", "vectors", "embeddings"]
+    needs: Literal["split", "vectors", "embeddings", "teacher"]  # a teacher adds the pool
     ngrams: NgramSettings | None = None
     vectors: VectorSettings | None = None
     embeddings: EmbeddingSettings | None = None

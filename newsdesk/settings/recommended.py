@@ -2,11 +2,26 @@
 
 from dataclasses import replace
 
+from newsdesk.cells import Columns
+from newsdesk.features.columns import ColumnSettings
+from newsdesk.features.embeddings import EmbeddingSettings
+from newsdesk.features.ngrams import NgramSettings
+from newsdesk.settings.features import FeatureSet
 from newsdesk.settings.training import Training
 from newsdesk.tasks.task import Task
 
 VECTOR_LENGTH = 0.35  # of the mean word vector, beside n-grams of length 1
 EMBEDDING_LENGTH = 1.0  # under a mixed head, where the embedding has a learner to itself
+
+
+def feature_set(columns: Columns, has_embeddings: bool) -> FeatureSet:
+    """All that can be read of these columns."""
+    return FeatureSet(
+        "embeddings" if has_embeddings else "split",
+        ngrams=NgramSettings() if columns.text else None,
+        embeddings=EmbeddingSettings(EMBEDDING_LENGTH) if has_embeddings else None,
+        columns=ColumnSettings() if columns.numeric + columns.categorical else None,
+    )
 
 
 def ngram_training(task: type[Task]) -> Training:

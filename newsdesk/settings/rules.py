@@ -75,6 +75,9 @@ def _feature_conflicts(params: "Params", name: str, features: FeatureSet) -> Ite
     needs, *others = [each.needs for each in features.kinds if each.needs != "split"] or ["split"]
     if others:
         yield f"{name} has both {needs} and {others[0]}. A feature set can take one of them."
+    elif features.needs == "teacher" and needs == "split":
+        if params.encoder and not params.encoder.source:
+            yield f"{name} needs a teacher, but encoder.source is not set."
     elif features.needs != needs:
         yield f"{name}.needs is {features.needs}, but should be {needs}."
     if features.vectors and params.vectors and not params.vectors.source:

@@ -17,3 +17,10 @@ class EmbedPlan:
     source: str
     columns: Columns
     device: str
+
+
+@dataclass(frozen=True)
+class TeachPlan:
+    has_student: bool
+    columns: Columns
+    device: str

@@ -16,7 +16,7 @@ from newsdesk.settings.decision import EvaluatePlan
 from newsdesk.settings.features import FeaturePlan
 from newsdesk.settings.params import Params
 from newsdesk.settings.paths import STAGES, settings_file
-from newsdesk.settings.sources import EmbedPlan
+from newsdesk.settings.sources import EmbedPlan, TeachPlan
 from newsdesk.settings.splitting import SplitPlan
 
 
@@ -48,6 +48,8 @@ def _plans(params: Params) -> Iterator[tuple[str, str | None, object]]:
             None,
             EmbedPlan(params.encoder.source, Columns(columns.text), params.train.device),
         )
+        has_student = any(each.needs == "teacher" for each in params.features.values())
+        yield "teach", None, TeachPlan(has_student, columns, params.train.device)
     for name, features in params.features.items():
         yield "featurize", name, FeaturePlan(features, features.reads(columns))
     for name, variant in params.models.items():
@@ -58,4 +60,4 @@ def _plans(params: Params) -> Iterator[tuple[str, str | None, object]]:
     networks = {name: params.models[name].network_only() for name in params.benchmark.models}
     yield "benchmark", None, BenchmarkPlan(params.benchmark, networks)
     audit = replace(params.audit, group=params.audit.group or params.split.group)
-    yield "audit", None, AuditPlan(columns, audit, bool(params.encoder.source))
+    yield "audit", None, AuditPlan(columns, audit, corpus.naming, bool(params.encoder.source))

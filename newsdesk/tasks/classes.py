@@ -26,6 +26,7 @@ from newsdesk.tasks.labels import (
 )
 from newsdesk.tasks.metrics import ACCURACY, DIGITS, MACRO_F1, Scores
 from newsdesk.tasks.probabilities import class_scores, softmax
+from newsdesk.tasks.speller import Speller
 from newsdesk.tasks.task import Cells, Field, Loss, Parsed, Predicted, Recipe
 
 Label = str | bool | int | float
@@ -137,6 +138,12 @@ class Classes(Choices):
         targets = np.array([[places[cell]] for cell in cells], np.float64)
         return replace(self, names=self.shown + unseen, unseen=unseen), predicted, targets
 
+    def entered(self, cell: str, column: int, labelling: Labelling, speller: Speller) -> str:
+        words = (cell,) if speller.knows(cell) else listed([cell]).get(cell, (cell,))
+        if len(words) != 1:
+            raise NewsdeskError(f"A row has one class, but this has {excerpt(cell)}.")
+        return speller.spelled(words[0])
+
     def warnings(self) -> list[str]:
         if not self.unseen:
             return []
@@ -221,6 +228,13 @@ class Classes(Choices):
 
     def decide(self, logits: np.ndarray) -> np.ndarray:
         return logits.argmax(axis=1)[:, None]
+
+    def trust(self, predicted: Predicted) -> np.ndarray:
+        return 1 - self.indecision(predicted)
+
+    def indecision(self, predicted: Predicted) -> np.ndarray:
+        second, first = np.partition(predicted.outputs, -2, axis=1)[:, -2:].T
+        return 1 - (first - second)
 
     @cached_property
     def fallback(self) -> np.ndarray:

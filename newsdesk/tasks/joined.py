@@ -4,7 +4,7 @@ import ast
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -74,6 +74,16 @@ def read_joined(table: Table, labelling: Labelling) -> Labels:
     }
     joined = {column: [clean[cell] for cell in cells]}
     return Labels(labels, targets_of([places[cell] for cell in cells]), (), tuple(notes), joined)
+
+
+def typed_tags(cell: str, labelling: Labelling, knows: Callable[[str], bool]) -> Names:
+    """From a sheet, where they may be a list, or joined as in the table, or by commas."""
+    if (tags := _parse(cell.strip())) is not None:
+        return tags
+    tags = _cut(cell, None)
+    for separator in filter(None, (labelling.tag_separator, *"|;,")):
+        tags = tuple(each for tag in tags for each in _cut(tag, None if knows(tag) else separator))
+    return tags
 
 
 def joinings(cells: Iterable[str]) -> list[Joining]:

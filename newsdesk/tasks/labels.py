@@ -12,7 +12,7 @@ from newsdesk.cells import Names, Table, folded
 from newsdesk.errors import NewsdeskError
 from newsdesk.messages import excerpt, listing, plural
 
-_NO = ("no", "n", "false")
+_NO, _YES = ("no", "n", "false"), ("yes", "y", "true", "1", "x")
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]*)[.,]00?")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
@@ -128,6 +128,16 @@ def places_among(
             "Spell them alike, or name the column of labels with --label."
         )
     return places, tuple(unseen)
+
+
+def yes_or_no(cell: str, answers: Names) -> str:
+    """Which of a column's no and yes a cell means. An empty one is a no."""
+    key, own = label_key(cell), list(map(label_key, answers))
+    if key in own:
+        return answers[own.index(key)]
+    if key not in (*_YES, *_NO, "0", ""):
+        raise NewsdeskError(f'"{excerpt(cell)}" is neither "{answers[1]}" nor "{answers[0]}".')
+    return answers[key in _YES]
 
 
 def readable_names(labels: Names, labelling: Labelling) -> Names:

@@ -11,6 +11,7 @@ from newsdesk.errors import NewsdeskError
 from newsdesk.numerals import parse_numbers
 from newsdesk.tasks.labels import Labelling, Labels
 from newsdesk.tasks.metrics import MAE, R2, RMSE, Scores, sums_by_block
+from newsdesk.tasks.speller import Speller
 from newsdesk.tasks.task import Cells, Field, Parsed, Predicted, Recipe, Task
 
 USUAL_MISSES = 3  # a number is disputed past this many times the typical error
@@ -58,6 +59,17 @@ class Numbers(Task):
     @property
     def least_shift(self) -> np.ndarray:
         return 0.2 * np.array(self.spread)
+
+    @classmethod
+    def canonical(cls, labels: Labels, labelling: Labelling) -> dict[str, list[str]]:
+        columns = zip(labels.columns, labels.values.T.tolist(), strict=True)
+        return {name: [_typed(each, labelling) for each in values] for name, values in columns}
+
+    def entered(self, cell: str, column: int, labelling: Labelling, speller: Speller) -> str:
+        [value] = parse_numbers([cell], self.targets[column], labelling.decimal).tolist()
+        if math.isnan(value):
+            raise NewsdeskError(f"{self.targets[column]} needs a number.")
+        return _typed(value, labelling)
 
     def is_sound(self) -> bool:
         fits = len(self.spread) == len(self.targets) and bool(np.isfinite(self.spread).all())
@@ -149,6 +161,10 @@ class Numbers(Task):
     @classmethod
     def of_answers(cls, targets: Names, spelled: np.ndarray) -> Self:
         return cls(targets, (), ())
+
+
+def _typed(value: float, labelling: Labelling) -> str:
+    return np.format_float_positional(value, trim="-").replace(".", labelling.decimal or ".")
 
 
 def _by_target(totals: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -1,5 +1,6 @@
 """Each row has any number of tags: listed in one column, or as a yes or a no in a column each."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ from newsdesk.errors import NewsdeskError
 from newsdesk.messages import listing, plural
 from newsdesk.tasks import tag_sets
 from newsdesk.tasks.choices import ACTUAL, CLAIMED, HITS, MOST_EXPLAINED, Choices, f1
-from newsdesk.tasks.joined import is_joined, read_joined, tags_in
+from newsdesk.tasks.joined import is_joined, read_joined, tags_in, typed_tags
 from newsdesk.tasks.labels import (
     Labelling,
     Labels,
@@ -22,8 +23,10 @@ from newsdesk.tasks.labels import (
     places_among,
     read_words,
     readable_names,
+    yes_or_no,
 )
 from newsdesk.tasks.metrics import DIGITS, MACRO_F1, MICRO_F1
+from newsdesk.tasks.speller import Speller
 from newsdesk.tasks.task import Calibration, Cells, Field, Parsed, Predicted, Recipe
 from newsdesk.tasks.thresholds import fit_calibration, fit_thresholds, histograms
 
@@ -134,6 +137,13 @@ class Tags(Choices):
             tag_sets.targets_of([{places[tag] for tag in tags[cell]} for cell in cells]),
         )
 
+    def entered(self, cell: str, column: int, labelling: Labelling, speller: Speller) -> str:
+        if self.answers:
+            return yes_or_no(cell, self.answers[column])
+        tags = set(map(speller.spelled, typed_tags(cell, labelling, speller.knows)))
+        ordered = [tag for tag in (*self.tags, *sorted(tags - set(self.tags))) if tag in tags]
+        return json.dumps(ordered, ensure_ascii=False)
+
     def targets_from_1(self, stored: np.ndarray) -> np.ndarray:
         return stored if stored.dtype.kind == "i" else _targets(stored)
 
@@ -173,6 +183,9 @@ class Tags(Choices):
     def marks(self, values: np.ndarray) -> np.ndarray:
         return tag_sets.marks_of(values, len(self.targets))
 
+    def with_answers(self, targets: np.ndarray, decided: np.ndarray) -> np.ndarray:
+        return _targets(np.concatenate([self.marks(targets), decided]))
+
     def indicators(self, standardized: np.ndarray) -> np.ndarray:
         return self.marks(standardized).astype(np.float32)
 
@@ -201,6 +214,9 @@ class Tags(Choices):
 
     def decide(self, logits: np.ndarray) -> np.ndarray:
         return logits > 0
+
+    def indecision(self, predicted: Predicted) -> np.ndarray:
+        return 1 - np.abs(2 * predicted.outputs - 1).min(axis=1)
 
     @property
     def fallback(self) -> np.ndarray:

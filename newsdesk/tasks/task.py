@@ -24,6 +24,7 @@ from newsdesk.messages import excerpt
 from newsdesk.records import Tagged
 from newsdesk.tasks.labels import Labelling, Labels, label_keys
 from newsdesk.tasks.metrics import Metric, Scores, rounded
+from newsdesk.tasks.speller import Speller
 
 Loss = Literal[
     "cross_entropy",
@@ -144,6 +145,15 @@ class Task(Tagged):
         Those have room for any label that training lacked, which counts as a mistake.
         """
 
+    @classmethod
+    def canonical(cls, labels: Labels, labelling: Labelling) -> dict[str, list[str]]:
+        """The label columns in a form that cells from `entered` can join."""
+        return labels.cleaned()
+
+    @abstractmethod
+    def entered(self, cell: str, column: int, labelling: Labelling, speller: Speller) -> str:
+        """A cell that was typed into a sheet, or left empty beside others, made `canonical`."""
+
     def targets_from_1(self, stored: np.ndarray) -> np.ndarray:
         """Targets as they are now, even if format 1 stored them."""
         return stored
@@ -209,6 +219,10 @@ class Task(Tagged):
         """`(rows,)`: whether a network has an output for the row's target."""
         return np.ones(len(targets), bool)
 
+    def with_answers(self, targets: np.ndarray, decided: np.ndarray) -> np.ndarray:
+        """These targets, and then those that the answers stand for."""
+        return np.concatenate([targets, decided])
+
     def standardized(self, targets: np.ndarray) -> np.ndarray:
         """The targets as a loss takes them."""
         return targets
@@ -265,6 +279,14 @@ class Task(Tagged):
     def sureness(self, outputs: np.ndarray, decided: np.ndarray) -> np.ndarray:
         """`(rows,)`: the probability that all of a row's answer is right."""
         return np.ones(len(outputs))
+
+    def trust(self, predicted: Predicted) -> np.ndarray:
+        """`(rows,)`: how much a student should weigh each of a teacher's answers."""
+        return np.ones(len(predicted.known))
+
+    def indecision(self, predicted: Predicted) -> np.ndarray:
+        """`(rows,)` from 0 to 1: how near the model is to another answer."""
+        return np.zeros(len(predicted.known))
 
     @property
     @abstractmethod

@@ -1,7 +1,7 @@
 """A feature set's rows as training takes them, and their folder under data/features."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from newsdesk import files
-from newsdesk.corpus.parts import TARGETS, Targets
+from newsdesk.cells import concatenate
+from newsdesk.corpus.parts import TARGETS, Part, Targets
 from newsdesk.features.block import Context, Documents
 from newsdesk.features.embeddings import Embeddings
 from newsdesk.features.featurizer import Featurizer, fit_featurizer
@@ -33,6 +34,15 @@ class Fold:
 
 
 @dataclass(frozen=True)
+class Lesson:
+    """What a teacher made of the pool."""
+
+    rows: np.ndarray  # in the pool
+    targets: np.ndarray  # of the labelled rows that the teacher learnt from, and then of those
+    weights: np.ndarray  # like `targets`
+
+
+@dataclass(frozen=True)
 class Data:
     """All that training reads. The test rows are not in it."""
 
@@ -42,6 +52,7 @@ class Data:
     holdout: Labelled | None = None
     folds: tuple[Fold, ...] = ()  # of `train`, in the place of a holdout
     lexicon: Lexicon | None = None  # of `train`, for the model's summary
+    taught: Labelled | None = None  # `train` and a lesson, which a student learns from instead
 
     @property
     def valid(self) -> Labelled:
@@ -55,31 +66,43 @@ def featurized(
     settings: Mapping[str, Any],
     context: Context,
     weights: np.ndarray | None = None,
+    lessons: Sequence[Lesson] = (),
 ) -> Data:
     """`rows` and `targets` are as used: under folds, train has valid's rows too.
 
-    `weights` are those of train's rows.
+    `weights` are those of train's rows. With `lessons`, one for train and one for each fold, `rows`
+    has the pool too.
     """
-    train, answers = rows["train"], targets.parts["train"].targets
-    groups = targets.parts["train"].groups
-    featurizer, inputs = fit_featurizer(train, settings, context)
-    data = Data(targets.task, featurizer, labelled(train, inputs, answers, groups, weights))
-    data = replace(data, lexicon=fit_lexicon(train, groups))
+    train, part = rows["train"], targets.parts["train"]
+
+    def learnt(kept: np.ndarray, at: int) -> tuple[Featurizer, Labelled]:
+        own, answers = train.take(kept) if at else train, part.take(kept)
+        if not lessons:
+            featurizer, inputs = fit_featurizer(own, settings, context)
+            counts = None if weights is None else weights[kept]
+            return featurizer, labelled(own, inputs, answers.targets, answers.groups, counts)
+        lesson = lessons[at]
+        both = concatenate([own.table, rows["pool"].table.take(lesson.rows.tolist())])
+        featurizer, inputs = fit_featurizer(Documents(both, own.reads), settings, context)
+        return featurizer, Labelled(inputs, lesson.targets, weights=lesson.weights)
+
+    def unseen(by: Featurizer, own: Documents, answers: Part) -> Labelled:
+        inputs = by.transform(own.table, own.embeddings)
+        return labelled(own, inputs, answers.targets, answers.groups)
+
+    data = Data(targets.task, *learnt(np.arange(len(train)), 0))
+    fair = np.arange(len(train)) if targets.chosen is None else np.flatnonzero(~targets.chosen)
+    sample = train if len(fair) == len(train) else train.take(fair)
+    data = replace(data, lexicon=fit_lexicon(sample, part.groups[fair]))
+    if lessons:
+        data = replace(data, train=unseen(data.featurizer, train, part), taught=data.train)
     if targets.folds is None:
-        valid = featurizer.transform(rows["valid"].table, rows["valid"].embeddings)
-        part = targets.parts["valid"]
-        return replace(data, holdout=labelled(rows["valid"], valid, part.targets, part.groups))
-
-    def fold(is_held: np.ndarray) -> Fold:
-        rest = train.take(np.flatnonzero(~is_held))
-        own, inputs = fit_featurizer(rest, settings, context)
-        held = train.take(places := np.flatnonzero(is_held))
-        valid = labelled(held, own.transform(held.table, held.embeddings), answers[is_held])
-        kept_weights = None if weights is None else weights[~is_held]
-        kept = labelled(rest, inputs, answers[~is_held], groups[~is_held], kept_weights)
-        return Fold(own.bare(), kept, valid, places)
-
-    return replace(data, folds=tuple(fold(targets.folds == at) for at in np.unique(targets.folds)))
+        return replace(data, holdout=unseen(data.featurizer, rows["valid"], targets.parts["valid"]))
+    folds = []
+    for at, (kept, held) in enumerate(targets.fold_rows().values(), 1):
+        own, rest = learnt(kept, at)
+        folds.append(Fold(own.bare(), rest, unseen(own, train.take(held), part.take(held)), held))
+    return replace(data, folds=tuple(folds))
 
 
 def labelled(

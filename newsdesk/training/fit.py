@@ -32,8 +32,9 @@ def fit(
     checkpoints: Checkpoints | None = None,
     on_epoch: Callable[[int, Epoch], None] | None = None,
 ) -> Fitted:
-    task, learner = data.task, learner_for(data.task, data.train, data.featurizer, settings)
-    network, learnt = learner.network, data.train.targets[learner.examples.rows]
+    task, examples = data.task, data.taught or data.train
+    learner = learner_for(task, examples, data.featurizer, settings)
+    network, learnt = learner.network, examples.targets[learner.examples.rows]
     decision = Decision(lifts=task.lifts(learnt, settings.rare_lift, network.shape.sizes[-1]))
     held: Validation = OutOfFold(data, settings) if data.folds else Holdout(learner, data.valid)
     inner = None

@@ -79,13 +79,11 @@ def test_labels_that_differ_in_case_or_spaces_merge_and_say_so(split_up):
     assert 'Merged the labels "Spam", " spam ", "SPAM" into "Spam".' in split.notes
 
 
-def test_rows_with_no_text_or_no_label_are_left_out_and_counted(split_up):
+def test_rows_with_no_text_are_left_out_and_those_with_no_label_kept_apart(split_up):
     split = split_up(["a", "b"] * 4 + ["", "a", "b"], [*"12345678", "9", " ", ""])
     assert sum(map(len, split.tables.values())) == 8
-    assert split.notes[:2] == (
-        "train.csv: left out 1 row with no label.",
-        "train.csv: left out 2 rows with no text.",
-    )
+    assert split.notes[0] == "train.csv: left out 2 rows with no text."
+    assert split.notes[-1] == "Kept 1 row with no label as the pool."
 
 
 @pytest.mark.parametrize("duplicates", ["together", "anywhere"])

@@ -29,7 +29,7 @@ def audited(tmp_path):
         split = split_corpus(sources, corpus, Split(0, 0))
         save_split(tmp_path / "split", split.tables, split.targets)
         parts = embed and {part: embed(table["text"]) for part, table in split.tables.items()}
-        plan = AuditPlan(corpus.input_columns(), Audit(group))
+        plan = AuditPlan(corpus.input_columns(), Audit(group), corpus.naming)
         findings = audit(tmp_path / "split", plan, embed and Embedded(Encoder(), parts))
         write_findings(findings, tmp_path)
         with (tmp_path / "rows.csv").open(encoding="utf-8-sig") as file:

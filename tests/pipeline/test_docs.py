@@ -17,7 +17,8 @@ from tests.projects import ROOT, run
 PAGES = {
     path.name: path.read_text() for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 }
-# Installing runs this very suite. tests/review/test_pull_requests.py has the remote of sharing.md.
+OWN_TESTS = ("sharing.md", "labelling.md")  # in test_pull_requests.py and test_labelling.py
+# Installing runs this very suite.
 ELSEWHERE = re.compile(r"make |\. \.venv|pip |python3 -m venv|\.venv/|cd demo")
 
 
@@ -44,7 +45,7 @@ def test_a_block_with_a_broken_command_fails(tmp_path, block):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if page != "sharing.md" and blocks(page, "(?:sh|python)")]
+    "page", [page for page in PAGES if page not in OWN_TESTS and blocks(page, "(?:sh|python)")]
 )
 def test_a_pages_commands_and_code_run(sample, tmp_path, page):
     project = sample.copy(tmp_path / "demo")

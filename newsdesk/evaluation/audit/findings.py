@@ -15,7 +15,9 @@ from newsdesk.evaluation.audit.overlap import conflicting
 from newsdesk.evaluation.audit.probe import new_probe
 from newsdesk.evaluation.audit.suspects import find_suspects
 from newsdesk.features.embeddings import Embedded
+from newsdesk.labelling.sheet import new_sheet
 from newsdesk.settings.audit import AuditPlan
+from newsdesk.settings.paths import SUSPECTS
 from newsdesk.training.examples import Labelled
 
 
@@ -26,6 +28,7 @@ class Findings:
     targets: Targets
     table: Table  # train, valid and test, end to end
     rows: list[tuple[str, int, str]]  # a finding, its row in `table`, and a detail
+    sheet: Table  # the likely wrong labels
 
     def summary(self) -> str:
         leaks = self.counts["leakage"]
@@ -37,9 +40,7 @@ class Findings:
         lines += [
             f"{self.counts['conflicting_rows']:,} rows repeat an input under another label.",
             f"{self.counts['suspect_labels']:,} training labels are disputed.",
-            f"{self.curve.answer()} {self.curve.metric}."
-            if len(self.curve.points) > 1
-            else f"{self.curve.answer()}.",
+            f"{self.curve.answer()}.",
         ]
         return "\n".join(lines)
 
@@ -67,7 +68,13 @@ def audit(split: Path, plan: AuditPlan, embedded: Embedded | None = None) -> Fin
         for part in PARTS[1:]
     }
     held = Labelled(inputs["valid"], valid.targets)
-    curve = learning_curve(probe, held if targets.folds is None else held.none(), train.groups)
+    chosen = np.zeros(learnt, bool) if targets.chosen is None else targets.chosen
+    curve = learning_curve(
+        probe,
+        held if targets.folds is None else held.none(),
+        train.groups,
+        ~chosen[: len(train.groups)],
+    )
     predicted = probe.answers(None, held, Labelled(inputs["test"], test.targets))
 
     leakage: dict[str, float] = {f"same_{what}": int(rows.sum()) for what, rows in leaks.items()}
@@ -83,20 +90,23 @@ def audit(split: Path, plan: AuditPlan, embedded: Embedded | None = None) -> Fin
         "conflicting_rows": len(conflicts),
         "suspect_labels": len(suspects.rows),
         "gain_from_last_doubling": round(curve.gain, 5),
+        "gain_from_next_doubling": round(curve.forecast, 5),
         **task.balance(),
     }
 
     outputs, decided = suspects.predicted.outputs, suspects.predicted.decided
+    listed = suspects.rows[: plan.settings.suspects]
+    sheet = new_sheet(table.take(listed.tolist()), plan.naming, task.labels(decided[listed]))
     rows = [
         ("likely wrong label", row, f"looks like {task.opinion(outputs[row], decided[row])}")
-        for row in suspects.rows[: plan.settings.suspects].tolist()
+        for row in listed.tolist()
     ]
     rows += [("same input, other label", row, "") for row in conflicts.tolist()]
     for what, mask in leaks.items():
         rows += [
             (f"{what} also in train", first_test + row, "") for row in np.flatnonzero(mask).tolist()
         ]
-    return Findings(counts, curve, targets, table, rows)
+    return Findings(counts, curve, targets, table, rows, sheet)
 
 
 def write_findings(findings: Findings, folder: Path) -> None:
@@ -108,6 +118,9 @@ def write_findings(findings: Findings, folder: Path) -> None:
         for finding, row, detail in findings.rows
     )
     write_sheet(folder / "rows.csv", ["finding", "detail", "part", *columns], lines)
+
+    sheet = findings.sheet.columns
+    write_sheet(folder / SUSPECTS.name, list(sheet), zip(*sheet.values(), strict=True))
 
     found = [task.breakdown(parts[part].targets, parts[part].targets) for part in PARTS]
     balance = (

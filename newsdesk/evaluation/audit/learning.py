@@ -9,6 +9,7 @@ from newsdesk.training.examples import Labelled
 
 DOUBLINGS, FEWEST_ROWS, ROW_BUDGET, MOST_DRAWS = 5, 8, 40_000, 5
 WORTHWHILE_GAIN = 0.005
+FORECAST_POINTS = 3
 
 
 @dataclass(frozen=True)
@@ -22,21 +23,40 @@ class LearningCurve:
         values = list(self.points.values())
         return values[-1] - values[-2] if len(values) > 1 else 0.0
 
+    @property
+    def forecast(self) -> float:
+        """What the next doubling should bring. Errors fall as a power of the rows."""
+        if len(self.points) < 2:
+            return 0.0
+        rows, scores = np.array(list(self.points.items())[-FORECAST_POINTS:]).T
+        errors = np.maximum(1 - scores, 1e-6)
+        slope = min(np.polyfit(np.log2(rows), np.log2(errors), 1)[0], 0)
+        return float(errors[-1] * (1 - 2**slope))
+
     def answer(self) -> str:
         if len(self.points) < 2:
             return "Too few rows to tell whether more labels would help"
-        verdict = "should help" if self.gain >= WORTHWHILE_GAIN else "may not help"
-        return f"More labels {verdict}: the last doubling gave {self.gain:+.3f}"
+        verdict = "should help" if self.forecast >= WORTHWHILE_GAIN else "may not help"
+        metric = self.metric.replace("_f1", "-F1")
+        return (
+            f"More labels {verdict}: twice as many would give about {self.forecast:+.3f} {metric}"
+        )
 
 
-def learning_curve(probe: Probe, valid: Labelled, groups: np.ndarray) -> LearningCurve:
-    """Judged on valid; or, with no valid rows to use, on a fifth of the training groups."""
+def learning_curve(
+    probe: Probe, valid: Labelled, groups: np.ndarray, fair: np.ndarray
+) -> LearningCurve:
+    """Judged on valid; or, with no valid rows to use, on a fifth of the training groups.
+
+    Of those, only the `fair` rows are scored, which no model chose.
+    """
     random, rows = np.random.default_rng(0), np.arange(len(groups))
     names, groups = np.unique(groups, return_inverse=True)
     held = valid.used
     if not len(held):
         aside = random.permutation(len(names))[groups] < max(len(names) // 5, len(names) > 1)
-        valid, held, rows = probe.data, rows[aside] if aside.any() else rows, rows[~aside]
+        scored = aside & fair
+        valid, held, rows = probe.data, rows[scored] if scored.any() else rows, rows[~aside]
 
     # Rows are added group by group, as they would be when more were labelled.
     draws = probe.repeats(ROW_BUDGET, MOST_DRAWS)

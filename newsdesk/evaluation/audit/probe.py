@@ -8,16 +8,13 @@ import numpy as np
 from newsdesk.cells import Columns, Table
 from newsdesk.corpus.parts import Part
 from newsdesk.features.block import Context, Documents
-from newsdesk.features.columns import ColumnSettings
-from newsdesk.features.embeddings import Embedded, EmbeddingSettings
+from newsdesk.features.embeddings import Embedded
 from newsdesk.features.featurizer import Featurizer, fit_featurizer
-from newsdesk.features.ngrams import NgramSettings
 from newsdesk.model.model import Model
-from newsdesk.settings.features import FeatureSet
 from newsdesk.settings.recommended import (
-    EMBEDDING_LENGTH,
     column_training,
     encoder_training,
+    feature_set,
     ngram_training,
 )
 from newsdesk.settings.training import Training
@@ -91,12 +88,7 @@ def new_probe(
 ) -> Probe:
     """`table` and `rows` are the train part."""
     measured = len(columns.numeric + columns.categorical)
-    features = FeatureSet(
-        "split",
-        ngrams=NgramSettings() if columns.text else None,
-        embeddings=EmbeddingSettings(EMBEDDING_LENGTH) if embedded else None,
-        columns=ColumnSettings() if measured else None,
-    )
+    features = feature_set(columns, bool(embedded))
     documents, context = Documents(table, columns), Context(len(task.outputs))
     settings = ngram_training(type(task)) if columns.text else column_training(type(task), measured)
     if embedded:

@@ -28,10 +28,17 @@ def draw_comparison(
             axes.grid(axis="x")
 
 
-def draw_learning_curve(path: Path, title: str, metric: str, points: dict[int, float]) -> None:
-    with chart(path, title, (6.8, 4)) as [axes]:
-        axes.semilogx(list(points), list(points.values()), "o-", color=BLUE)
-        axes.set_xticks(list(points), [f"{rows:,}" for rows in points])
+def draw_learning_curve(
+    path: Path, title: str, metric: str, points: dict[int, float], forecast: float
+) -> None:
+    sizes, scores = list(points), list(points.values())
+    with chart(path, title, (7.6, 4)) as [axes]:
+        axes.semilogx(sizes, scores, "o-", color=BLUE, zorder=3)
+        if len(points) > 1:
+            sizes.append(2 * sizes[-1])
+            ends = scores[-1], scores[-1] + forecast
+            axes.plot(sizes[-2:], ends, "o--", color=BLUE, mfc="white", markevery=[1])
+        axes.set_xticks(sizes, [f"{rows:,}" for rows in sizes])
         axes.minorticks_off()
         axes.set(title=f"{metric} on held-out rows".replace("_f1", "-F1"), xlabel="training rows")
         axes.grid(axis="y")

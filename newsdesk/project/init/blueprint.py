@@ -16,7 +16,7 @@ from newsdesk.settings.paths import PARAMS, PIN
 
 # A wheel carries a copy of the checkout's own pipeline files.
 PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parent
-SOURCES = ("corpus.source", "vectors.source", "encoder.source")
+SOURCES = ("corpus.source", "corpus.unlabelled", "vectors.source", "encoder.source")
 _SECTION = re.compile(r"^(\w+):.*\n(?:[ ].*\n)*", re.MULTILINE)
 
 
@@ -27,6 +27,7 @@ class Blueprint:
     notes: tuple[str, ...] = ()
     rows: Table | None = None
     wants_encoder: bool = False
+    unlabelled: Table | None = None
 
 
 def params_with(sections: str) -> Any:

@@ -79,7 +79,8 @@ def create(
 
 def _with_variants(blueprint: Blueprint, overrides: dict[str, Any], names: list[str]) -> Additions:
     """Variants are fitted to the corpus and its sources, and then take the other overrides."""
-    params, additions = blueprint.params, Additions(blueprint.params, blueprint.rows)
+    params = blueprint.params
+    additions = Additions(params, blueprint.rows, blueprint.unlabelled)
     sections = ("corpus", "vectors", "encoder")
     first = {key: value for key, value in overrides.items() if key.startswith(sections)}
     override(params, first)
@@ -91,6 +92,8 @@ def _with_variants(blueprint: Blueprint, overrides: dict[str, Any], names: list[
                 additions.add(name)
         if blueprint.wants_encoder and "encoder" not in params["models"]:
             additions.add_default_encoder()
+        if "encoder" in params["models"]:
+            additions.add_default_student()
     override(params, {key: value for key, value in overrides.items() if key not in first})
     return additions
 

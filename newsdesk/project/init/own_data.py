@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from newsdesk.cells import Names, Table, concatenate
+from newsdesk.corpus.collect import UNLABELLED
 from newsdesk.corpus.rows import clean_rows, layout_of, open_corpus
 from newsdesk.errors import NewsdeskError
 from newsdesk.messages import listing, plural
@@ -15,6 +16,7 @@ from newsdesk.project.variants import proposals, write_variant
 from newsdesk.records import flatten
 from newsdesk.settings.check import check_section
 from newsdesk.settings.corpus import Corpus
+from newsdesk.settings.paths import OWN_CORPUS
 from newsdesk.settings.training import Training
 from newsdesk.tables.decoding import if_legacy
 from newsdesk.tables.reader import encoding_of
@@ -49,11 +51,11 @@ def from_data(sources: dict[str, Path], named: Roles, overrides: dict[str, Any])
     task, separator = _task(tables["train"], roles.label, draft, stated.get("task"))
     if any("${" in name for name in roles.inputs + roles.label + roles.id):
         raise NewsdeskError("DVC does not allow ${ in params.yaml. Rename that column.")
-    if len(sources) == 1:
+    if len(sources) == 1 and not draft.unlabelled:
         source = f"data/{_plain_name(sources['train'])}"
         data = {source: sources["train"]}
     else:
-        source = "data/corpus"
+        source = OWN_CORPUS.as_posix()
         data = {f"{source}/{part}{_ending(path)}": path for part, path in sources.items()}
     roles = replace(roles, id=choose_id(concatenate(tables.values()), roles))
     corpus = replace(draft, source=source, task=task, tag_separator=separator, **asdict(roles))
@@ -68,8 +70,14 @@ def from_data(sources: dict[str, Path], named: Roles, overrides: dict[str, Any])
         *rows.notes,
         *labels.notes,
     )
+    if len(rows.unlabelled):
+        notes += (f"Found {plural(len(rows.unlabelled), 'row')} with no label, for the pool.",)
+    if corpus.unlabelled:
+        path = Path(corpus.unlabelled)
+        corpus = replace(corpus, unlabelled=f"{source}/{UNLABELLED}{_ending(path)}")
+        data[str(corpus.unlabelled)] = path
     params = _params(corpus, len(rows.table))
-    return Blueprint(params, dict(data), notes, rows.table, wants_encoder=bool(corpus.text))
+    return Blueprint(params, dict(data), notes, rows.table, bool(corpus.text), rows.unlabelled)
 
 
 def _task(

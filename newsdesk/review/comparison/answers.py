@@ -9,7 +9,7 @@ import numpy as np
 
 from newsdesk.cells import Names
 from newsdesk.errors import NewsdeskError
-from newsdesk.escapes import for_spreadsheet
+from newsdesk.escapes import from_spreadsheet
 from newsdesk.tasks import TASKS
 from newsdesk.tasks.metrics import COVERAGE, PRECISION, Metric, Scores
 from newsdesk.tasks.task import Task
@@ -130,10 +130,5 @@ def _answers(columns: dict[str, np.ndarray], kind: str | None, order: Names) -> 
 
 
 def _names(cells: np.ndarray) -> np.ndarray:
-    plain = {cell: _unguarded(cell) for cell in set(cells.flat)}
+    plain = {cell: from_spreadsheet(cell) for cell in set(cells.flat)}
     return np.frompyfunc(plain.__getitem__, 1, 1)(cells)
-
-
-def _unguarded(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running it."""
-    return cell[1:] if cell.startswith("'") and for_spreadsheet(cell[1:]) == cell else cell

@@ -1,0 +1,1 @@
+"""Sheets of rows for a person to label, and the way back for the answers."""
