@@ -39,7 +39,7 @@ def draw() -> None:
             axes.minorticks_off()
             axes.set(title=corpus, xlabel="labels", ylim=(lowest, 0.975))
             axes.grid(axis="y")
-        panels[-1].legend(loc="lower right")
+        panels[0].legend(loc="lower right")
 
 
 def _points(page: str) -> dict[tuple[str, str], dict[int, float]]:
