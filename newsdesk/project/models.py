@@ -9,7 +9,7 @@ from newsdesk.errors import NewsdeskError, did_you_mean
 from newsdesk.evaluation.intervals import scores_with_intervals
 from newsdesk.git import try_git
 from newsdesk.model import export
-from newsdesk.model.folder import DESCRIPTION, checkpoint_name, load
+from newsdesk.model.folder import DESCRIPTION, INSTALLED, checkpoint_name, load
 from newsdesk.model.model import Model
 from newsdesk.model.threshold import read_held_out
 from newsdesk.settings import paths
@@ -18,8 +18,7 @@ from newsdesk.settings import paths
 def open_model(name: str, epoch: int | None = None) -> Model:
     """`name` is a variant of the current project, a model's folder, or a checkpoint."""
     path = Path(name)
-    root = paths.find_root()
-    if root and path.name == name and not path.is_file():
+    if root := _project_of(name):
         trained = sorted(
             each.parent.name for each in (root / paths.MODELS).glob(f"[!.]*/{DESCRIPTION}")
         )
@@ -42,8 +41,8 @@ def open_model(name: str, epoch: int | None = None) -> Model:
 
 def open_scored(name: str) -> Model:
     """`open_model`, with a variant's scores where an export has its own."""
-    model, root = open_model(name), paths.find_root()
-    is_variant = root and Path(name).name == name and (root / paths.MODELS / name).is_dir()
+    model, root = open_model(name), _project_of(name)
+    is_variant = root and (root / paths.MODELS / name).is_dir()
     if not (root and is_variant and (file := root / paths.metrics_file(name)).exists()):
         return model
     scores = {part: each for part, each in files.read_json(file).items() if part != "train"}
@@ -84,3 +83,9 @@ def exported(name: str, megabytes: float) -> Model:
         "scores": scores,
     }
     return replace(model, about=about | model.about)
+
+
+def _project_of(name: str) -> Path | None:
+    """The current project, if `name` may be a variant of it. A package's own model comes first."""
+    is_bare = Path(name).name == name and not Path(name).is_file()
+    return paths.find_root() if is_bare and not (INSTALLED / name).exists() else None

@@ -40,8 +40,10 @@ class Choices(Task):
     def share_right(self, totals: np.ndarray) -> np.ndarray: ...
 
     @property
-    def least_shift(self) -> float:
-        return 0.03
+    def least_shift(self) -> np.ndarray:
+        """A common answer's share differs more between weights that were trained alike."""
+        shares = np.array(self.prior)
+        return np.maximum(0.03, 0.1 * np.sqrt(shares * (1 - shares)))
 
     def temperature(self, scores: np.ndarray, targets: np.ndarray) -> float:
         return fit_temperature(scores, targets)

@@ -188,8 +188,8 @@ class Task(Tagged):
 
     @property
     @abstractmethod
-    def least_shift(self) -> np.ndarray | float:
-        """How far the mean of an output's `indicators` must move to matter."""
+    def least_shift(self) -> np.ndarray:
+        """`(outputs,)`: how far the mean of an output's `indicators` must move to matter."""
 
     def is_sound(self) -> bool:
         """Whether the parts of a task that was read from a file fit together."""

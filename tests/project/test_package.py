@@ -64,8 +64,8 @@ def test_a_package_installs_alone_and_answers_over_http(
         body = json.dumps({"texts": texts}).encode()
         answer = build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/predict", body)
         assert json.load(answer)["predictions"] == list(map(json.loads, lines))
-    test = tickets.root / "data/split/test.csv"
-    said = run("newsdesk", "evaluate", "ngrams", test, "--format=json", cwd=tmp_path, **there)
+    test = tickets.root / "data/split/test.csv"  # and in ROOT, ngrams is another project's variant
+    said = run("newsdesk", "evaluate", "ngrams", test, "--format=json", cwd=ROOT, **there)
     accuracy = tickets.metrics("ngrams")["test"]["accuracy"]
     assert json.loads(said.stdout)["scores"]["accuracy"] == accuracy
     (tmp_path / "rows.parquet").write_bytes(b"PAR1" + bytes(20) + b"PAR1")
