@@ -7,12 +7,13 @@ import httpx2
 import pytest
 from starlette.testclient import TestClient
 
-from newsdesk import limits, load
+from newsdesk import TextClassifier, limits, load
 from newsdesk.cells import Table
 from newsdesk.errors import NewsdeskError
 from newsdesk.model.abstention import Abstention
 from newsdesk.model.model import Model
 from newsdesk.serving.routes import application
+from tests.encoders import tiny_encoder
 from tests.models import KINDS, trained
 
 SECRET = "hunter2"
@@ -29,8 +30,15 @@ def post(model, body, **options):
     return TestClient(application(model, **options)).post("/predict", content=content)
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_answers_are_the_lines_of_predict_and_follow_the_schema(newsdesk, folders, tmp_path, kind):
+@pytest.mark.parametrize("kind", [*KINDS, "tags", "encoder"])
+def test_answers_are_the_lines_of_predict_and_follow_the_schema(
+    newsdesk, folders, table, tmp_path, kind
+):
+    if kind not in folders:
+        encoder = tiny_encoder(tmp_path / "tiny") if kind == "encoder" else None
+        tags = list(map(list, zip(table["desk"], table["case"], strict=True)))
+        TextClassifier(encoder=encoder).fit(table["text"][:100], tags[:100]).save(tmp_path / kind)
+        folders = {kind: tmp_path / kind}
     (file := tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, ROWS)))
     lines = newsdesk("predict", folders[kind], "--input", file, "--format=jsonl").splitlines()
     client = TestClient(application(load(folders[kind])))

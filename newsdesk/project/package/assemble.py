@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import zlib
 from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
@@ -89,7 +88,7 @@ def _documents(model: Model, is_prebuilt: bool) -> dict[str, str]:
     is_one_text = model.featurizer.reads.is_one_text
     given = list(row.values()) if is_one_text else [row]
     values = about | {
-        "version": f"{__version__}+model.{zlib.crc32(model.network.biases.data)}",
+        "version": f"{__version__}+package",
         "requirements": requirements(model, is_prebuilt),
         "parts": [DESCRIPTION, ARRAYS, *([BUNDLED] if model.featurizer.find(Embeddings) else [])],
         "home": INSTALLED.relative_to(PACKAGE.parent).as_posix(),
