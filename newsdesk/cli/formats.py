@@ -56,7 +56,7 @@ def _table(answers: Replies, is_first: bool) -> str:
 
 def _shown(value: object) -> str:
     if isinstance(value, tuple):
-        return ", ".join(map(_shown, value))
+        return ", ".join(map(_shown, value)) or "(none)"
     if isinstance(value, float):
         return (
             f"{value:.3f}"

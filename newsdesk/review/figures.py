@@ -51,7 +51,7 @@ def curve_drawings(before: Curves, after: Curves) -> Iterator[Drawing]:
         if lines["now"]:
             drawn = {name: values for name, values in lines.items() if values}
             svg = _svg(partial(panels.draw_epochs, metric=metric, lines=drawn))
-            yield Drawing(f"{part.capitalize()} {metric}", svg)
+            yield Drawing(f"{part.capitalize()} {metric.replace('_f1', '-F1')}", svg)
 
 
 def answer_drawings(after: Answers, before: Answers | None, part: str) -> Iterator[Drawing]:

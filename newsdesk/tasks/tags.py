@@ -9,9 +9,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from newsdesk.cells import Names, Table
-from newsdesk.errors import NewsdeskError
 from newsdesk.messages import listing, plural
-from newsdesk.tasks import tag_sets
+from newsdesk.tasks import tag_fields, tag_sets
 from newsdesk.tasks.choices import ACTUAL, CLAIMED, HITS, MOST_EXPLAINED, Choices, f1
 from newsdesk.tasks.joined import is_joined, read_joined, tags_in, typed_tags
 from newsdesk.tasks.labels import (
@@ -149,7 +148,7 @@ class Tags(Choices):
 
     def warnings(self) -> list[str]:
         unseen = [name for name, share in zip(self.shown, self.prior, strict=True) if not share]
-        return [f"No training row has {listing(unseen)}, so no model will."] if unseen else []
+        return [f"No training row has {listing(unseen)}, so it cannot be learnt."] if unseen else []
 
     @property
     def outputs(self) -> Names:
@@ -239,17 +238,9 @@ class Tags(Choices):
     def fields(
         self, predicted: Predicted, top: int, least: float
     ) -> tuple[list[Field], np.ndarray]:
-        if self.tags:
-            return self._listed(predicted, top, least)
-        if top > 1:
-            raise NewsdeskError("--top does not apply to yes-or-no columns, which are all given.")
-        known, labels = predicted.known, self.labels(predicted.decided)
-        confidences = self.likelihoods(predicted.outputs, predicted.decided)
-        sure, found = known[:, None] & (confidences >= least), []
-        for at, target in enumerate(self.targets):
-            found.append(Field(target, labels[:, at], sure[:, at], self.answers[at]))
-            found.append(Field(f"{target}_confidence", confidences[:, at].round(DIGITS), known))
-        return found, sure.all(axis=1)
+        return (tag_fields.as_lists if self.tags else tag_fields.as_columns)(
+            self, predicted, top, least
+        )
 
     def errors(self, decided: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """How many tags are missed or wrongly given."""
@@ -347,36 +338,6 @@ class Tags(Choices):
     def subjects(self, target: str, actual: object, *said: object) -> Names:
         true, *others = (set(tag_sets.names_in(str(each))) for each in (actual, *said))
         return tuple(sorted({name for each in others for name in each ^ true}))
-
-    def _listed(
-        self, predicted: Predicted, top: int, least: float
-    ) -> tuple[list[Field], np.ndarray]:
-        """The tags that pass their thresholds, or the `top` likeliest; the likeliest first.
-
-        A row is unsure if `least` takes all its tags away, or is more than certainty.
-        """
-        outputs, chosen = predicted.outputs, predicted.decided
-        if top:
-            ranked = np.argsort(-outputs, axis=1, kind="stable")[:, :top]
-            chosen = self.marks(ranked + 1)
-        kept = chosen & (outputs >= least)
-        sure = predicted.known & np.where(chosen.any(axis=1), kept.any(axis=1), least <= 1)
-        rows, tags = np.nonzero(kept)
-        tags = tags[np.lexsort((-outputs[rows, tags], rows))]
-        ends = np.cumsum(kept.sum(axis=1)).tolist()
-
-        def field(name: str, values: np.ndarray, longest: str) -> Field:
-            flat = tuple(values.tolist())
-            lists = (flat[start:end] for start, end in zip([0, *ends], ends, strict=False))
-            widest = ", ".join([longest] * min(top or 2, len(self.tags)))
-            return Field(name, np.fromiter(lists, object, len(ends)), sure, [widest])
-
-        columns = {"tags": self.tags} | ({} if self.tags == self.shown else {"names": self.shown})
-        found = [
-            field(name, np.array(each, object)[tags], max(each, key=len))
-            for name, each in columns.items()
-        ]
-        return [*found, field("confidences", outputs[rows, tags].round(DIGITS), "0.000")], sure
 
 
 def _cells(actual: np.ndarray, said: np.ndarray, confidence: np.ndarray) -> Cells:
