@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from newsdesk.cells import Names, Table
+from newsdesk.errors import NewsdeskError
 from newsdesk.messages import listing, plural
 from newsdesk.tasks import tag_fields, tag_sets
 from newsdesk.tasks.choices import ACTUAL, CLAIMED, HITS, MOST_EXPLAINED, Choices, f1
