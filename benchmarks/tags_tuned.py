@@ -5,5 +5,5 @@ from benchmarks.tags import HEADER, emotions_project, scores
 
 
 def run() -> str:
-    root = emotions_project("tags-tuned", "--variant=tuned", "--set=models.tuned.epochs=1")
-    return table(HEADER, [["`tuned`, one epoch of its usual three", *scores(root, "tuned")]])
+    root = emotions_project("tags-tuned", "--variant=tuned")
+    return table(HEADER, [["`tuned`", *scores(root, "tuned")]])
