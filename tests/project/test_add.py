@@ -84,7 +84,9 @@ def test_adding_to_the_news_preset_keeps_its_lines_and_overrules_its_train_secti
     before = (tmp_path / "params.yaml").read_text().splitlines()
     old = read_params(tmp_path / "params.yaml")
     offered = proposals(old.corpus, 13_356)
-    new = [name for name in offered if name not in old.models]
+    new = [name for name in offered if name not in old.models and name != "student"]
+    with pytest.raises(NewsdeskError, match="rows with no label, and there are none"):
+        add.add_variants(tmp_path, ["student"])
     add.add_variants(tmp_path, new)
 
     after = iter((tmp_path / "params.yaml").read_text().splitlines())

@@ -47,6 +47,12 @@ def visible(page):
     return sorted(page.locator(".mistakes li:visible .text").all_text_contents())
 
 
+def choose_group(page, name):
+    labels = page.locator("[name=group] option").all_text_contents()
+    index = [label.rpartition(" (")[0] for label in labels].index(name)
+    page.select_option("[name=group]", index=index)
+
+
 def written(page, title):
     """The texts in a chart."""
     return page.locator(".drawing", has_text=title).locator("text").all_text_contents()
@@ -57,7 +63,7 @@ def test_mistakes_can_be_filtered_by_class_outcome_and_text(show, tmp_path):
     sketch.commit()
     page = show(sketch.predict(30))
     assert len(visible(page)) == 30
-    page.select_option("[name=group]", "dog")
+    choose_group(page, "dog")
     assert visible(page) == sorted(map(sketch.text, range(1, 30, 2)))
     page.select_option("[name=outcome]", "broken")
     assert visible(page) == sorted(map(sketch.text, range(11, 30, 2)))
@@ -117,7 +123,7 @@ def test_markup_in_texts_and_classes_stays_text(show, tmp_path, classes):
     assert (tags["script"], tags["img"]) == (1, 0)
     assert page.title() != "ran"
     assert set(visible(page)) >= {sketch.text(row) for row in (0, 1, 2, 3, 4, 6)}
-    page.select_option("[name=group]", HOSTILE[0])
+    choose_group(page, HOSTILE[0])
     assert visible(page) == sorted(map(sketch.text, range(0, 35, len(classes))))
 
 

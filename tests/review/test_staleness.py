@@ -120,4 +120,4 @@ def test_deleted_predictions_are_stale_rather_than_a_removed_variant(project):
 def test_a_model_that_was_trained_but_not_evaluated_is_stale(project):
     project.set("models.bow.epochs", 1)
     project.dvc("repro", "train@bow")
-    assert stale(project) == "data/models/bow changed after the last run (for bow)."
+    assert stale(project) == "data/models/bow/model.json changed after the last run (for bow)."
