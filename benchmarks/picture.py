@@ -7,7 +7,7 @@ from newsdesk.evaluation.charts.style import BLUE, GREY, INK, ORANGE, PALETTE, c
 
 PAGE, PICTURE = ROOT / "docs/benchmarks.md", ROOT / "docs/images/accuracy.png"
 SECTIONS = ("labels", "tuning")
-LOWEST = {"News": 0.7, "Banking77": 0.4}  # the foot of each panel
+LOWEST = {"News": 0.7, "Banking77": 0.35}  # the foot of each panel
 LINES = {  # a column of those tables: its colour and its style
     "`tuned`": (ORANGE, "o-"),
     "`encoder`": (BLUE, "o-"),
