@@ -174,7 +174,7 @@ def _banking() -> str:
 
 def _uncompiled(name: str) -> Path:
     """A copy of the checkout with no compiled kernels."""
-    skipped = shutil.ignore_patterns(
-        "kernels", ".venv", ".git", ".dvc", "demo", "tests", ".*_cache"
-    )
-    return Path(shutil.copytree(ROOT, scratch() / f"{name} library", ignore=skipped))
+    skipped = shutil.ignore_patterns(".venv", ".git", ".dvc", "demo", "tests", ".*_cache")
+    copy = Path(shutil.copytree(ROOT, scratch() / f"{name} library", ignore=skipped))
+    shutil.rmtree(copy / "newsdesk/__pycache__/kernels")
+    return copy

@@ -8,6 +8,7 @@ from benchmarks.measure import command, duration, seconds, table, typical_comman
 from benchmarks.projects import scratch
 from newsdesk import TextClassifier
 from newsdesk.cells import Table
+from newsdesk.features.encoder.choice import ENGLISH
 from newsdesk.tables.clean import write_csv
 
 POOLS = 10_000, 100_000
@@ -15,11 +16,14 @@ POOLS = 10_000, 100_000
 
 def run() -> str:
     texts, lines = corpora.generated(POOLS[-1] + FIRST, 10, 3), []
+    encoder = scratch() / "english.yaml"  # init would take invented words for another language
+    encoder.write_text(f"hub: {ENGLISH.hub}\nrevision: {ENGLISH.revision}\n")
+    options = "--text=text", "--variant=encoder", f"--set=encoder.source={encoder}"
     for size in POOLS:
         root, path = scratch() / f"pool {size}", scratch() / "pool.csv"
         rows = [f"{text} {row}" for row, text in enumerate(texts.train[: FIRST + size])]
         write_csv(Table({"text": rows, "label": texts.labels[:FIRST] + [""] * size}), path)
-        command("newsdesk", "init", root, "--data", path, "--text=text", "--variant=encoder")
+        command("newsdesk", "init", root, "--data", path, *options)
         command("dvc", "repro", "train@encoder", cwd=root)
         done = typical_command("newsdesk", "suggest", cwd=root, repeats=3)
         lines.append([f"{size:,}", duration(done.seconds), f"{done.megabytes:,.0f}"])
